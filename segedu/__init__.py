@@ -9,7 +9,7 @@ from segedu.color import lab_to_rgb, luminance, rgb_to_lab
 from segedu.evaluation import metrics
 from segedu.evaluation.scenes import scene
 from segedu.graph import felzenszwalb
-from segedu.images import SAMPLES, load_image, sample
+from segedu.images import SAMPLES, load_image, measurements, sample
 from segedu.regions import merge_regions
 from segedu.runtime.threads import get_threads, set_threads
 from segedu.segmentation import Segmentation
@@ -50,6 +50,7 @@ __all__ = [
     "lloyd",
     "load_image",
     "luminance",
+    "measurements",
     "merge_regions",
     "metrics",
     "play",

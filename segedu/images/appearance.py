@@ -3,8 +3,9 @@
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from segedu.images.checks import check_size, checked_array
-from segedu.images.levels import Levels, on_white, to_levels
+from segedu.images.checks import check_size
+from segedu.images.levels import Levels
+from segedu.images.pictures import color_levels as levels_of
 
 
 def appearance(picture: Image.Image) -> Levels:
@@ -13,7 +14,7 @@ def appearance(picture: Image.Image) -> Levels:
     upright = ImageOps.exif_transpose(picture)  # always a copy, so the caller's image is safe
     profile = picture.info.get("icc_profile")
     if Image.getmodebase(picture.mode) != "L":
-        return np.array(on_white(color_levels(upright, profile)), order="C")
+        return np.array(color_levels(upright, profile), order="C")
     gray, alpha = gray_levels(upright, is_pgm=picture.format == "PPM")
     if picture.mode.startswith(("I", "F")) and zero_is_white(picture):
         gray = ~gray  # Pillow does this itself only up to 8 bits
@@ -21,7 +22,7 @@ def appearance(picture: Image.Image) -> Levels:
         from segedu.images.profiles import gray_to_srgb
 
         gray = gray_to_srgb(gray, profile)
-    return np.array(gray if alpha is None else on_white(np.dstack([gray, alpha]))[..., 0], order="C")
+    return np.array(gray if alpha is None else np.dstack([gray, alpha]), order="C")
 
 
 def color_levels(picture: Image.Image, profile: bytes | None) -> Levels:
@@ -33,15 +34,15 @@ def color_levels(picture: Image.Image, profile: bytes | None) -> Levels:
         from segedu.images.profiles import color_to_srgb
 
         picture = color_to_srgb(picture, profile)
-    return checked_array(picture.convert("RGB") if picture.mode == "CMYK" else picture)
+    return np.asarray(picture.convert("RGB") if picture.mode == "CMYK" else picture)
 
 
 def gray_levels(picture: Image.Image, is_pgm: bool) -> tuple[Levels, Levels | None]:
     """Return the levels of a gray image, and its alpha if it has any."""
     if picture.mode in ("1", "L", "LA", "La"):
         if not picture.has_transparency_data:
-            return checked_array(picture.convert("L")), None
-        levels = checked_array(picture.convert("LA"))
+            return np.asarray(picture.convert("L")), None
+        levels = np.asarray(picture.convert("LA"))
         return levels[..., 0], levels[..., 1]
 
     # Pillow's `convert` would clip deeper values to 255, which turns 16-bit gray white.
@@ -49,9 +50,9 @@ def gray_levels(picture: Image.Image, is_pgm: bool) -> tuple[Levels, Levels | No
     # Mode I is int32, and does not say which value is white. Pillow uses it for 16-bit PGM.
     is_wide = picture.mode == "I" and (is_pgm or (values.min() >= 0 and 255 < values.max() <= 65535))
     if is_wide or picture.mode.startswith("I;16"):
-        gray: Levels = checked_array(values.astype(np.uint16))
+        gray: Levels = np.asarray(values.astype(np.uint16))
     else:
-        gray = to_levels(checked_array(values))
+        gray = levels_of(values[..., None], None)[0][..., 0]
     if "transparency" not in picture.info:
         return gray, None
     return gray, (values != picture.info["transparency"]) * gray.dtype.type(np.iinfo(gray.dtype).max)

@@ -1,17 +1,18 @@
-"""Which arrays are images. Every refusal names the cause and the fix."""
+"""Which arrays are images and masks. Every refusal names the cause and the fix."""
 
 import numpy as np
 
+from segedu.images.raster import Mask
+
 MAX_PIXELS = 89_478_485  # Pillow's default limit, so that files and arrays share one
-OVERSHOOT = 1e-3  # how far outside 0..1 a rounding error may carry a float
+MAX_BANDS = 256
+MAX_VALUES = 3 * MAX_PIXELS  # pixels times bands: as many as the largest color photo has
 
 
-def checked_array(image: object) -> np.ndarray:
-    """Return `image` as an array that is a valid image, without copying it if it is one already."""
+def real_numbers(image: object) -> np.ndarray:
+    """Return `image` as a plain 2-D or 3-D array of real numbers, without copying it if it is one already."""
     if isinstance(image, bytes | bytearray):
         raise TypeError("image is bytes; if they are a file's contents, pass io.BytesIO(image)")
-    if np.ma.isMaskedArray(image):
-        raise TypeError("image is a masked array; give the masked pixels a value with image.filled(0)")
     try:
         array = np.asarray(image)
     except ValueError as error:
@@ -27,77 +28,66 @@ def checked_array(image: object) -> np.ndarray:
         raise TypeError("image holds complex numbers; pass np.abs(image) or image.real")
     if array.dtype.kind not in "buif":
         kind = {"O": "Python objects", "S": "text", "U": "text"}.get(array.dtype.kind, array.dtype)
-        raise TypeError(f"image holds {kind}; its values must be integers in 0..255 or floats in 0..1")
-    check_shape(array.shape)
-    check_size(*array.shape[:2])  # before any value is read: a broadcast view can be of any size
-    if array.dtype.kind == "f":
-        check_floats(array)
-    elif array.dtype.name not in ("bool", "uint8", "uint16"):
-        check_integers(array)
-    return array
-
-
-def check_shape(shape: tuple[int, ...]) -> None:
-    """Accept H×W, and H×W×C with 1 to 4 channels."""
-    if 0 in shape:
+        raise TypeError(f"image holds {kind}; its values must be integers or floats")
+    if array.size == 0:
         problem = "is empty; it needs at least one pixel (was it cropped outside its bounds?)"
-    elif len(shape) == 1:
+    elif array.ndim == 1:
         problem = "is 1-D; use image.reshape(height, width), or [image] for a single row"
-    elif len(shape) > 3:
+    elif array.ndim > 3:
         problem = "is a batch or a volume; pass one image at a time, such as image[0]"
-    elif len(shape) == 2 or shape[2] <= 4:
-        return
-    elif shape[0] <= 4:
-        problem = "seems to have its channels first; put them last with np.moveaxis(image, 0, -1)"
     else:
-        problem = (
-            "is a volume or has over 4 channels; pass one slice, such as image[0], "
-            "or three channels, such as image[..., :3]"
-        )
-    raise ValueError(f"image of shape {shape} {problem}")
+        return array
+    raise ValueError(f"image of shape {array.shape} {problem}")
 
 
-def check_size(height: int, width: int) -> None:
-    """Refuse an image of more than `MAX_PIXELS` pixels."""
+def check_size(height: int, width: int, n_bands: int = 1) -> None:
+    """Refuse an image that is over a limit. Call this before any value is read."""
     if height * width > MAX_PIXELS:
         raise ValueError(
             f"image is {width} wide and {height} high, over the limit of {MAX_PIXELS // 10**6} megapixels; "
             "shrink or crop it first"
         )
+    if n_bands > MAX_BANDS:
+        raise ValueError(f"image has {n_bands} bands, over the limit of {MAX_BANDS}; choose some of them")
+    if height * width * n_bands > MAX_VALUES:
+        raise ValueError(
+            f"image has {height * width:,} pixels of {n_bands} bands, over the limit of "
+            f"{MAX_VALUES // 10**6} million values; crop it, or choose some of the bands"
+        )
 
 
-def check_floats(array: np.ndarray) -> None:
-    """Accept floats in 0..1, give or take a rounding error."""
-    low, high = float(array.min()), float(array.max())  # one NaN makes both NaN
-    if not np.isfinite([low, high]).all():
+def checked_mask(mask: object, shape: tuple[int, ...]) -> Mask:
+    """Return `mask` as bools. Numbers will do if all that are not 0 are equal, as in 0 and 255."""
+    array = np.ma.filled(np.asanyarray(mask), False)  # type: ignore[arg-type]
+    if array.shape != shape[:2]:
         raise ValueError(
-            "image contains NaN or infinity; replace them with np.nan_to_num(image, posinf=1, neginf=0)"
+            f"mask has shape {array.shape}, but it needs the image's height and width, {shape[:2]}"
         )
-    if low < -OVERSHOOT:
-        raise ValueError(
-            f"image has negative values (down to {low:g}) but floats must be in 0..1; "
-            "rescale it, or use image.clip(0, 1)"
-        )
-    if high > 1 + OVERSHOOT:
-        if high < 2:
-            fix = "use image.clip(0, 1)"
-        elif high < 256:
-            fix = "if they are in 0..255, pass image / 255"
-        else:
-            fix = "divide by the value of white, as in image / image.max()"
-        raise ValueError(f"image has values up to {high:g} but floats must be in 0..1; {fix}")
+    if array.dtype.kind not in "buif":
+        raise TypeError(f"mask must be true inside and false outside, not {array.dtype.name}")
+    if array.dtype.kind != "b" and not ((array == 0) | (array == array.max())).all():
+        raise ValueError("mask must be true inside and false outside; compare it first, as in mask > 0")
+    return array.astype(bool, copy=False)
 
 
-def check_integers(array: np.ndarray) -> None:
-    """Accept integers in 0..255. Their type, often int64 by default, does not say which value is white."""
-    low, high = array.min(), array.max()
-    if low < 0:
-        raise ValueError(
-            f"image has negative values (down to {low}) but {array.dtype.name} values must be in 0..255; "
-            "rescale it, or use np.clip(image, 0, 255)"
-        )
-    if high > 255:
-        raise ValueError(
-            f"image has values up to {high} but {array.dtype.name} values must be in 0..255; "
-            "pass np.uint16(image) if white is 65535, or else divide by the value of white"
-        )
+def common_mask(*masks: Mask | None) -> Mask | None:
+    """A new mask of the pixels that are inside all of these, or None if that is every pixel."""
+    given = [mask for mask in masks if mask is not None and not mask.all()]
+    if not given:
+        return None
+    common = np.ascontiguousarray(np.logical_and.reduce(given))
+    if not common.any():
+        raise ValueError("every pixel is masked, clear or NaN, so there is nothing to segment")
+    return common
+
+
+def unmasked(image: np.ndarray) -> Mask | None:
+    """The pixels of an H×W×C NumPy masked array that have all their channels."""
+    return ~np.ma.getmaskarray(image).any(axis=2) if np.ma.is_masked(image) else None
+
+
+def extremes(values: np.ndarray, mask: Mask | None) -> tuple[float, float]:
+    """The least and the greatest of H×W×C values inside the mask. One NaN makes both NaN."""
+    if mask is not None:
+        values = values.reshape(mask.size, -1).compress(mask.ravel(), axis=0)
+    return float(values.min()), float(values.max())

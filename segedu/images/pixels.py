@@ -1,33 +1,32 @@
-"""The one form in which every algorithm receives its image."""
+"""From whatever a user passes as an image to a `Raster`."""
 
 import os
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PIL import Image
 
-from segedu.images.checks import checked_array
+from segedu.images.bands import Measurements, from_measurements
+from segedu.images.checks import checked_mask, common_mask
 from segedu.images.files import Source, load_image
-from segedu.images.levels import Levels, narrow, on_white, strips, to_levels
+from segedu.images.levels import Levels, blanked
+from segedu.images.pictures import checked_picture, from_picture
+from segedu.images.raster import Mask, Raster
 
-ImageLike: TypeAlias = ArrayLike | Source
+ImageLike: TypeAlias = ArrayLike | Source | Measurements | Raster
+MaskLike: TypeAlias = ArrayLike | Source | None
 Pixels: TypeAlias = Levels  # H×W×3 sRGB, as `as_pixels` returns it
 
 
-def as_pixels(image: ImageLike) -> Pixels:
-    """Check an image and convert it, so that one picture gives one array however it is stored.
+def as_raster(image: ImageLike, mask: MaskLike = None) -> Raster:
+    """Check an image and convert it, so that one picture gives one result however it is stored.
 
     Parameters
     ----------
-    image : array, nested lists, path, open binary file or Pillow image
-        H×W, or H×W×C with the channels gray, gray and alpha, RGB or RGBA. White is 1 for floats and bool,
-        65535 for uint16, and 255 for every other integer type. Alpha is composited on white.
-
-    Returns
-    -------
-    ndarray
-        A new C-contiguous H×W×3 array: uint8 if 8 bits hold the picture exactly, otherwise uint16.
+    image : array, nested lists, path, open binary file, Pillow image or measurements
+    mask : H×W bools, or a file that is white inside, optional
 
     Raises
     ------
@@ -36,53 +35,45 @@ def as_pixels(image: ImageLike) -> Pixels:
 
     Examples
     --------
-    >>> as_pixels([[0, 51]]).tolist()
-    [[[0, 0, 0], [51, 51, 51]]]
-    >>> as_pixels([[0.0, 0.2]]).tolist()
-    [[[0, 0, 0], [51, 51, 51]]]
+    >>> raster = as_raster([[0, 819, 70000]], mask=[[True, True, False]])
+    >>> raster.levels[..., 0].tolist(), raster.notes
+    ([[0, 52467, 65535]], ('10-bit', '33% outside'))
     """
-    if isinstance(image, str | os.PathLike | Image.Image) or hasattr(image, "read"):
+    if is_source(image):
         image = load_image(image)  # type: ignore[arg-type]
-    # Narrow once more, because compositing can hide the only pixels that needed 16 bits.
-    levels = narrow(on_white(to_levels(checked_array(image))))
-    if levels.shape[2] == 1:
-        return np.concatenate([levels] * 3, axis=2, out=np.empty((*levels.shape[:2], 3), levels.dtype))
-    return levels.copy(order="C")
+    if isinstance(image, Raster):
+        return image if mask is None else _within(image, as_mask(mask, image.shape))
+    if isinstance(image, Measurements):
+        return from_measurements(image, as_mask(mask, image.shape))
+    array = checked_picture(image)
+    return from_picture(array, as_mask(mask, array.shape))
 
 
-def is_gray(pixels: Pixels) -> bool:
-    """Tell whether red, green and blue are equal at every pixel.
+def as_pixels(image: ImageLike) -> Pixels:
+    """The picture of an image: H×W×3, uint8 if 8 bits hold it exactly and otherwise uint16.
 
-    Parameters
-    ----------
-    pixels : ndarray
-        H×W×3, from `as_pixels`.
-
-    Examples
-    --------
-    >>> is_gray(as_pixels([[0, 51]])), is_gray(as_pixels([[[255, 0, 0]]]))
-    (True, False)
+    >>> as_pixels([[0, 51]]).tolist() == as_pixels([[0.0, 0.2]]).tolist() == [[[0, 0, 0], [51, 51, 51]]]
+    True
     """
-    red, green, blue = pixels.transpose(2, 0, 1)
-    return all((red[rows] == green[rows]).all() and (red[rows] == blue[rows]).all() for rows in strips(red))
+    return as_raster(image).picture
 
 
-def to_8bit(pixels: Pixels) -> NDArray[np.uint8]:
-    """Return a new uint8 array of the nearest 8-bit levels, for display.
+def as_mask(mask: MaskLike, shape: tuple[int, ...]) -> Mask | None:
+    """Check a mask for an image of this shape. In a file, inside is what is not clear, or else bright."""
+    if is_source(mask):
+        drawn = as_raster(mask)  # type: ignore[arg-type]
+        brightness = drawn.levels.max(axis=2)
+        mask = brightness > brightness.max() // 2 if drawn.mask is None else drawn.mask
+    return None if mask is None else checked_mask(mask, shape)
 
-    Parameters
-    ----------
-    pixels : ndarray
-        uint8 or uint16, from `as_pixels` or `load_image`.
 
-    Examples
-    --------
-    >>> to_8bit(as_pixels([[0.25]])).tolist()
-    [[[64, 64, 64]]]
-    """
-    if pixels.dtype == np.uint8:
-        return pixels.astype(np.uint8)
-    rounded = np.empty(pixels.shape, np.uint8)
-    for rows in strips(pixels):
-        rounded[rows] = (pixels[rows].astype(np.uint32) + 128) // 257
-    return rounded
+def is_source(image: object) -> bool:
+    """Whether `image` is a file in some form, rather than numbers."""
+    return isinstance(image, str | os.PathLike | Image.Image) or hasattr(image, "read")
+
+
+def _within(raster: Raster, mask: Mask | None) -> Raster:
+    """`raster` with more of it outside. Its depth or its range stays as it is."""
+    mask = common_mask(raster.mask, mask)
+    blank = np.iinfo(raster.levels.dtype).max if raster.is_picture else 0
+    return replace(raster, levels=blanked(raster.levels, mask, blank), mask=mask)

@@ -1,0 +1,126 @@
+"""Arrays that are measurements: any real numbers, in one band or many."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from segedu.images.checks import check_size, common_mask, extremes, real_numbers, unmasked
+from segedu.images.levels import blanked, narrow, to_levels
+from segedu.images.raster import Mask, Raster, share
+from segedu.runtime import checks
+
+LIMIT = 1e150  # squares of values up to this fit a float64
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Measurements:
+    """What `measurements` returns. ``np.asarray`` gives its values, H×W×bands."""
+
+    values: np.ndarray  # may be a NumPy masked array
+    value_range: tuple[float, float] | None = None
+    reading: tuple[str, ...] = ()  # what was not plain about the file that they came from
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    def __getitem__(self, crop: slice | tuple[slice, ...]) -> "Measurements":
+        """Crop them, or choose bands: ``data[:100, :100]``, ``data[:, :, [0, 3]]``."""
+        return measurements(np.atleast_3d(self.values[crop]), channel_axis=-1, value_range=self.value_range)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
+        return np.asarray(self.values, dtype, copy=copy)
+
+    def __repr__(self) -> str:
+        return f"<Measurements of {self.shape[0]}×{self.shape[1]} pixels, {bands(self.shape[2])}>"
+
+
+def measurements(
+    array: ArrayLike, *, channel_axis: int | None = None, value_range: tuple[float, float] | None = None
+) -> Measurements:
+    """Say that an array holds measurements, not a picture. The result is accepted wherever an image is.
+
+    Distance is then Euclidean across the bands, with no color conversion.
+
+    Parameters
+    ----------
+    array : array
+        H×W, or with a third axis of 1 to 256 bands. A pixel with NaN in any band is outside the mask.
+    channel_axis : int, optional
+        Which axis holds the bands. You can leave it out if that is the last, and the shortest.
+    value_range : (low, high), optional
+        The values that count as 0 and as 100 in L*, or 255 in RGB. One range scales all bands, and values
+        beyond it are clipped. By default it is the data's own, inside the mask.
+
+    Returns
+    -------
+    Measurements
+
+    Examples
+    --------
+    >>> import segedu
+    >>> heights = segedu.measurements([[-412.0, -400.0, np.nan, 2950.0]])
+    >>> result = segedu.kmeans(heights, 2)
+    >>> result.labels.tolist(), result.centers.tolist()
+    ([[0, 0, -1, 1]], [[-406.0], [2950.0]])
+    """
+    if isinstance(array, Measurements):
+        array, channel_axis = array.values, -1
+    values = real_numbers(array)
+    values = array if isinstance(array, np.ma.MaskedArray) else values
+    if values.ndim == 3:
+        values = np.moveaxis(values, _band_axis(values.shape, channel_axis), -1)
+    elif channel_axis is not None:
+        raise ValueError(f"an array of shape {values.shape} has no axis of bands; leave channel_axis out")
+    check_size(*values.shape)
+    return Measurements(np.atleast_3d(values), None if value_range is None else _checked_range(value_range))
+
+
+def from_measurements(given: Measurements, mask: Mask | None = None) -> Raster:
+    data = np.asarray(given.values)
+    mask = common_mask(mask, unmasked(given.values))
+    low, high = extremes(data, mask)
+    if math.isnan(low):
+        mask = common_mask(mask, ~np.isnan(data).any(axis=2))
+        low, high = extremes(data, mask)
+    if max(-low, high) > LIMIT:
+        raise ValueError(
+            f"the measurements run from {low:g} to {high:g}, beyond ±{LIMIT:g}; "
+            "set such pixels to NaN to leave them out"
+        )
+
+    data = data.copy() if mask is None else blanked(data, mask, 0)
+    black, white = given.value_range or (low, high if high > low else low + max(1, abs(low)))
+    reading = *given.reading, f"{bands(data.shape[2])} from {black:g} to {white:g}"
+    if low < black or high > white:
+        beyond = ((data < black) | (data > white)).any(axis=2)
+        n_clipped = np.count_nonzero(beyond if mask is None else beyond & mask)
+        reading = *reading, f"{share(int(n_clipped), beyond.size)} clipped"
+    levels = narrow(blanked(to_levels(data, black, white), mask, 0))
+    return Raster(levels, mask, reading, data, (black, white))
+
+
+def bands(count: int) -> str:
+    return f"{count} band{'' if count == 1 else 's'}"
+
+
+def _band_axis(shape: tuple[int, ...], channel_axis: int | None) -> int:
+    if channel_axis is not None:
+        return checks.integer("channel_axis", channel_axis, -3, 2)
+    if shape[2] > 4 and shape[2] >= min(shape[:2]):
+        raise ValueError(
+            f"say which axis of the shape {shape} holds the bands, with channel_axis=0 or channel_axis=-1; "
+            "if it is a volume, pass one slice"
+        )
+    return -1
+
+
+def _checked_range(value_range: tuple[float, float]) -> tuple[float, float]:
+    if np.shape(value_range) != (2,):
+        raise TypeError(f"value_range must be a pair (low, high), not {value_range!r}")
+    low, high = (checks.number("value_range", end, -LIMIT, LIMIT) for end in value_range)
+    if low >= high:
+        raise ValueError(f"value_range must go from low to high, not from {low:g} to {high:g}")
+    return low, high

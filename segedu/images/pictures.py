@@ -1,0 +1,131 @@
+"""Arrays that are pictures: gray or sRGB, with or without alpha."""
+
+import numpy as np
+
+from segedu.images.checks import check_size, common_mask, extremes, real_numbers, unmasked
+from segedu.images.levels import WHITES, FullRange, Levels, blanked, narrow, on_white, to_levels, white_for
+from segedu.images.raster import Mask, Raster
+
+OVERSHOOT = 1e-3  # how far outside 0..1 a rounding error may carry a float
+OR_MEASUREMENTS = "if it is no picture, pass segedu.measurements(image)"
+
+
+def checked_picture(image: object) -> np.ndarray:
+    """Return `image` as an H×W×C array with 1 to 4 channels. No value is read yet."""
+    array = real_numbers(image)
+    if array.ndim == 3 and array.shape[2] > 4:
+        fix = (
+            "seems to have its channels first; put them last with np.moveaxis(image, 0, -1)"
+            if len(array) <= 4
+            else "is a volume or has over 4 channels; pass one slice, such as image[0]"
+        )
+        axis = int(np.argmin(array.shape))
+        raise ValueError(
+            f"image of shape {array.shape} {fix}, or if it holds bands, "
+            f"pass segedu.measurements(image, channel_axis={axis})"
+        )
+    check_size(*array.shape[:2])
+    return np.atleast_3d(image if isinstance(image, np.ma.MaskedArray | FullRange) else array)
+
+
+def from_picture(
+    array: np.ndarray, mask: Mask | None = None, *, white: float | None = None, opaque: float | None = None
+) -> Raster:
+    """Convert a `checked_picture`. A file may know the values of `white` and of `opaque` alpha."""
+    if isinstance(array, FullRange) and array.dtype.name in ("uint8", "uint16"):
+        white = white or np.iinfo(array.dtype).max
+    mask, given, alpha = common_mask(mask, unmasked(array)), np.asarray(array), None
+    color = given
+    if given.shape[2] in (2, 4):
+        color, alpha = given[..., :-1], alpha_levels(given[..., -1:], mask, opaque)
+        mask = common_mask(mask, alpha[..., 0] > 0)
+
+    levels, reading = color_levels(blanked(color, mask, 0), white)
+    if alpha is not None and extremes(alpha, mask)[0] < np.iinfo(alpha.dtype).max:
+        levels, reading = on_white(levels, alpha), (*reading, "translucent pixels on white")
+    levels = blanked(levels, mask, np.iinfo(levels.dtype).max)
+
+    if levels.shape[2] == 1:
+        levels = np.concatenate([levels] * 3, axis=2, out=np.empty((*levels.shape[:2], 3), levels.dtype))
+    elif np.may_share_memory(levels, given):
+        levels = levels.copy()
+    return Raster(np.ascontiguousarray(levels), mask, reading)
+
+
+def color_levels(color: np.ndarray, white: float | None) -> tuple[Levels, tuple[str, ...]]:
+    """The levels of gray or RGB values, and a note if their depth is not the usual one."""
+    if color.dtype.kind == "b":
+        return color * np.uint8(255), ()
+    if color.dtype == np.uint8 and white in (None, 255) and color[0, 0, 0] > 1:  # spares most photos a pass
+        return color, ()
+    low, high = extremes(color, None)
+    if white is None and color.dtype.kind == "f":
+        check_floats(low, high)
+        return to_levels(color, 0, 1), ()
+    if white is not None and not 0 <= low <= high <= white * (1 + OVERSHOOT):
+        raise ValueError(f"image has values from {low:g} to {high:g}, but white is {white:g} and black is 0")
+    if white is None:
+        check_integers(low, high)
+        if high > 255 and (narrowed := narrow(color.astype(np.uint16, copy=False))).dtype == np.uint8:
+            return color_levels(narrowed, None)
+        white = white_for(high)
+    is_plain = high == 0 or (white == 255 and color.dtype.name != "uint16")
+    depth = f"{int(white).bit_length()}-bit" if white in WHITES else f"white is {white:g}"
+    return to_levels(color, 0, white), () if is_plain else (depth,)
+
+
+def alpha_levels(alpha: np.ndarray, mask: Mask | None, opaque: float | None) -> Levels:
+    """The levels of the last channel. Unless `opaque` is known, it must look like alpha."""
+    if opaque is None and (opaque := opaque_value(alpha, mask)) is None:
+        raise ValueError(
+            "the last channel of this image could be alpha or another band. For a band, pass "
+            "segedu.measurements(image); for alpha, pass PIL.Image.fromarray(image) or the image's file"
+        )
+    return to_levels(blanked(alpha, mask, 0), 0, opaque)
+
+
+def opaque_value(alpha: np.ndarray, mask: Mask | None = None) -> float | None:
+    """What opaque is, if some pixel is opaque and at least half are opaque or clear. Otherwise None."""
+    values = alpha if mask is None else alpha[mask]
+    low, high = float(values.min()), float(values.max())
+    if not (low >= 0 and high in ((1,) if alpha.dtype.kind == "f" else WHITES)):
+        return None
+    return high if 2 * np.count_nonzero((values == 0) | (values == values.max())) >= values.size else None
+
+
+def check_floats(low: float, high: float) -> None:
+    """Accept floats in 0..1, give or take a rounding error."""
+    if not np.isfinite([low, high]).all():
+        raise ValueError(
+            "image contains NaN or infinity; leave those pixels out with np.ma.masked_invalid(image), "
+            f"or replace them with np.nan_to_num(image, posinf=1, neginf=0); {OR_MEASUREMENTS}"
+        )
+    if low < -OVERSHOOT:
+        raise ValueError(
+            f"image has negative values (down to {low:g}) but floats must be in 0..1; "
+            f"rescale it, or use image.clip(0, 1); {OR_MEASUREMENTS}"
+        )
+    if high > 1 + OVERSHOOT:
+        if high < 2:
+            fix = "use image.clip(0, 1)"
+        elif high < 256:
+            fix = "if they are in 0..255, pass image / 255"
+        else:
+            fix = "divide by the value of white, as in image / image.max()"
+        raise ValueError(
+            f"image has values up to {high:g} but floats must be in 0..1; {fix}; {OR_MEASUREMENTS}"
+        )
+
+
+def check_integers(low: float, high: float) -> None:
+    """Accept integers of up to 16 bits."""
+    if low < 0:
+        raise ValueError(
+            f"image has negative values (down to {low:.0f}) but black is 0; "
+            f"rescale it, or use image.clip(0); {OR_MEASUREMENTS}"
+        )
+    if high > WHITES[-1]:
+        raise ValueError(
+            f"image has values up to {high:.0f}, which take over 16 bits; "
+            f"divide by the value of white; {OR_MEASUREMENTS}"
+        )
