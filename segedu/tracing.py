@@ -6,7 +6,7 @@ from typing import Any
 
 from segedu.clustering.api import kmeans, lloyd, plan_kmeans, plan_lloyd
 from segedu.graph.api import felzenszwalb, plan_felzenszwalb
-from segedu.images import as_pixels
+from segedu.images import as_raster
 from segedu.regions.api import merge_regions, plan_merge_regions
 from segedu.runtime import checks
 from segedu.runtime.backends import Plan
@@ -66,5 +66,5 @@ def plan(algorithm: Algorithm, /, *args: Any, **kwargs: Any) -> Plan:
     arguments = call.arguments
     checks.choice("backend", arguments.pop("backend"), ("auto", "reference"))
     if "image" in arguments:
-        arguments["pixels"] = as_pixels(arguments.pop("image"))
+        arguments["image"] = as_raster(arguments["image"], arguments.pop("mask"))
     return PLANNERS[algorithm](**arguments)

@@ -1,18 +1,18 @@
 """The public `kmeans` and `lloyd`."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from segedu.clustering import reference
-from segedu.images import ImageLike, Pixels, as_pixels, is_gray
+from segedu.images import ImageLike, MaskLike, Raster, as_raster, is_gray
 from segedu.runtime import checks
 from segedu.runtime.backends import Backend, Plan
 from segedu.segmentation import ClusterSegmentation, renumber
-from segedu.segmentation.reference import sum_of_squares
+from segedu.segmentation.reference import OUTSIDE, sum_of_squares
 
-SPACES = ("lab", "rgb")
+Space = Literal["lab", "rgb"]
 INITS = ("k-means++", "random")
 COLOR_LIMIT = 1000
 POINT_LIMIT = 1e100  # squares of values up to this, and down to its inverse, fit a float64
@@ -32,17 +32,18 @@ def kmeans(
     image: ImageLike,
     n_clusters: int | None = None,
     *,
-    space: str = "lab",
+    space: Space = "lab",
     init: str | ArrayLike = "k-means++",
     seed: int = 0,
     max_iter: int = 100,
+    mask: MaskLike = None,
     backend: Backend = "auto",
 ) -> ClusterSegmentation:
     """Group pixels by color with Lloyd's algorithm. A segment need not be connected.
 
     Parameters
     ----------
-    image : array, path or Pillow image
+    image : array, path, Pillow image or measurements
     n_clusters : int, optional
         How many colors to find: 2, or the number of centers in `init`. There are fewer segments
         if the image has fewer colors, or if a cluster loses all its pixels.
@@ -51,10 +52,13 @@ def kmeans(
     init : {"k-means++", "random"} or array
         How to start: from pixels drawn far apart, from random pixels of different colors, or from
         these centers, one row each in the units of `space`. For a gray image, one number each will do.
+        For measurements, they are in the data's own units.
     seed : int
         The same seed draws the same pixels.
     max_iter : int
         The most rounds of assigning and updating.
+    mask : H×W bools, optional
+        True at the pixels to segment. The others get the label -1.
     backend : {"auto", "numba", "reference"}
 
     Returns
@@ -69,16 +73,19 @@ def kmeans(
     >>> result.labels.tolist(), result.centers[:, 0].tolist()
     ([[0, 0, 1, 1]], [5.0, 245.0])
     """
-    pixels = as_pixels(image)
-    fit = plan_kmeans(pixels, n_clusters, space, init, seed, max_iter).run(backend)
-    labels, order = renumber(fit.labels.reshape(pixels.shape[:2]), backend)
-    details = {
-        "centers": fit.centers[order],
-        "space": space,
-        "n_iter": fit.n_iter,
-        "converged": fit.converged,
-    }
-    return ClusterSegmentation._of(pixels, labels, len(order), backend, **details)
+    raster = as_raster(image, mask)
+    fit = plan_kmeans(raster, n_clusters, space, init, seed, max_iter).run(backend)
+    labels, order = renumber(raster.spread(fit.labels, OUTSIDE), backend)
+    return ClusterSegmentation._fitted(
+        raster,
+        labels,
+        len(order),
+        backend,
+        centers=fit.centers[order],
+        space=space,
+        n_iter=fit.n_iter,
+        converged=fit.converged,
+    )
 
 
 def lloyd(
@@ -116,12 +123,10 @@ def lloyd(
 
 
 def plan_kmeans(
-    pixels: Pixels, n_clusters: int | None, space: str, init: str | ArrayLike, seed: int, max_iter: int
+    image: Raster, n_clusters: int | None, space: str, init: str | ArrayLike, seed: int, max_iter: int
 ) -> Plan:
-    space = checks.choice("space", space, SPACES)
-    start = (
-        checks.choice("init", init, INITS) if isinstance(init, str) else _given_colors(init, pixels, space)
-    )
+    space = image.space(checks.choice("space", space, get_args(Space)))
+    start = checks.choice("init", init, INITS) if isinstance(init, str) else _given_colors(init, image, space)
     if n_clusters is None:
         n_clusters = 2 if isinstance(start, str) else len(start)
     n_clusters = checks.integer("n_clusters", n_clusters, 1)
@@ -130,7 +135,9 @@ def plan_kmeans(
             f"init has {len(start)} centers but n_clusters is {n_clusters}; leave n_clusters out"
         )
     seed, max_iter = checks.integer("seed", seed, 0, 2**64 - 1), checks.integer("max_iter", max_iter, 1)
-    return Plan(reference.kmeans, (pixels, n_clusters, space, start, seed, max_iter), 2 * max_iter)
+    return Plan(
+        reference.kmeans, (image.inside(image.levels), n_clusters, space, start, seed, max_iter), 2 * max_iter
+    )
 
 
 def plan_lloyd(points: ArrayLike, centers: ArrayLike, max_iter: int) -> Plan:
@@ -152,12 +159,18 @@ def _rows(name: str, value: ArrayLike, limit: float) -> np.ndarray:
     return array.reshape(len(array), -1)
 
 
-def _given_colors(init: ArrayLike, pixels: Pixels, space: str) -> np.ndarray:
-    centers = _rows("init", init, COLOR_LIMIT)
-    if centers.shape[1] == 1 and is_gray(pixels):
+def _given_colors(init: ArrayLike, image: Raster, space: str) -> np.ndarray:
+    centers = _rows("init", init, COLOR_LIMIT if image.is_picture else POINT_LIMIT)
+    if centers.shape[1] == 1 and image.is_picture and is_gray(image.levels):
         return centers * ([1, 0, 0] if space == "lab" else [1, 1, 1])
-    if centers.shape[1] != 3:
+    if centers.shape[1] != (n_channels := image.levels.shape[2]):
         raise ValueError(
-            f"init needs one row of 3 numbers for each center, but its shape is {np.shape(init)}"
+            f"init needs one row of {n_channels} numbers for each center, but its shape is {np.shape(init)}"
         )
-    return centers
+    if image.is_picture:
+        return centers
+    low, high = image.value_range
+    shares = (centers - low) / (high - low)
+    if np.abs(shares).max() > COLOR_LIMIT:
+        raise ValueError(f"init must be in the measurements' own units, which run from {low:g} to {high:g}")
+    return shares * (255 if space == "rgb" else 100)

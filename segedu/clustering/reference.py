@@ -1,12 +1,12 @@
 """k-means by Lloyd's algorithm (1982), started by k-means++ (Arthur and Vassilvitskii, 2007)."""
 
-import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
-from segedu.color.reference import levels, rgb_to_lab
+from segedu.color.reference import colors
+from segedu.runtime.exact import draw, lottery_tickets, ordered_sum, to_grid
 from segedu.runtime.random import SplitMix64
 from segedu.segmentation.reference import means_by_label, sum_of_squares
 
@@ -38,11 +38,8 @@ class State(NamedTuple):
 
 
 def squared_distance(points: Points, center: np.ndarray) -> np.ndarray:
-    """From each point to one center, in the points' precision, adding one dimension after another."""
-    total = np.zeros(len(points), points.dtype)
-    for column, value in zip(points.T, center.astype(points.dtype), strict=True):
-        total += np.square(column - value)
-    return total
+    """From each point to one center, in the points' precision."""
+    return ordered_sum(np.square(points - center.astype(points.dtype)))
 
 
 def assign(points: Points, centers: Centers) -> Labels:
@@ -74,43 +71,34 @@ def lloyd(points: Points, centers: Centers, max_iter: int) -> Generator[State, N
     return Fit(labels, centers, max_iter, converged=False)
 
 
-def lottery_tickets(nearest: np.ndarray, init: str) -> np.ndarray:
-    """Each point's whole-number chance to be the next center, from its squared distance to the nearest."""
-    return (np.ceil(nearest * 2**16) if init == "k-means++" else nearest > 0).astype(np.int64)
+def choose_centers(points: Points, n_clusters: int, random: SplitMix64) -> Centers:
+    """k-means++: draw any point, then each next one with a chance in proportion to D(x)².
+
+    D(x) is the distance from x to the nearest center so far. Once all are 0, no more can be drawn.
+    """
+    centers = [points[random.below(len(points))]]
+    d_squared = squared_distance(points, centers[0])
+    while len(centers) < n_clusters and d_squared.any():
+        centers.append(points[draw(lottery_tickets(d_squared), random)])
+        d_squared = np.minimum(d_squared, squared_distance(points, centers[-1]))
+    return np.array(centers, np.float64)
 
 
-def choose_centers(points: Points, n_clusters: int, init: str, random: SplitMix64) -> Centers:
-    """Draw starting centers. A color is never drawn twice, so there may be fewer than asked for."""
-    chosen = [random.below(len(points))]
-    nearest = squared_distance(points, points[chosen[0]])
-    while len(chosen) < n_clusters and nearest.any():
-        tickets = np.cumsum(lottery_tickets(nearest, init))
-        winner = np.searchsorted(tickets, random.below(int(tickets[-1])), side="right")
-        chosen.append(int(winner))
-        nearest = np.minimum(nearest, squared_distance(points, points[winner]))
-    return points[chosen].astype(np.float64)
-
-
-def grid_step(largest: float) -> float:
-    """The finest power of two whose multiples, up to `largest`, all fit in float32's 24 bits."""
-    _, exponent = math.frexp(largest)
-    return math.ldexp(1, exponent - 24)
-
-
-def to_grid(columns: Sequence[np.ndarray]) -> Points:
-    """Round each column to a binary grid, so that its sum is exact in whatever order it is added."""
-    points = np.empty((columns[0].size, len(columns)), np.float32, order="F")
-    for index, column in enumerate(columns):
-        step = grid_step(float(np.abs(column).max()))
-        points[:, index] = (np.rint(column / step) * step).ravel()
-    return points
+def random_centers(points: Points, n_clusters: int, random: SplitMix64) -> Centers:
+    """Draw points with equal chances, but never one that equals a center so far."""
+    centers, unused = list[np.ndarray](), np.ones(len(points), bool)
+    while len(centers) < n_clusters and unused.any():
+        centers.append(points[draw(unused, random)])
+        unused &= squared_distance(points, centers[-1]) > 0
+    return np.array(centers, np.float64)
 
 
 def kmeans(
     pixels: np.ndarray, n_clusters: int, space: str, init: str | Centers, seed: int, max_iter: int
 ) -> Generator[State, None, Fit]:
-    """Cluster the pixels by color alone. Each pixel is a point, in row order."""
-    colors = rgb_to_lab(pixels) if space == "lab" else levels(pixels)
-    points = to_grid(list(colors.reshape(-1, 3).T))
-    centers = choose_centers(points, n_clusters, init, SplitMix64(seed)) if isinstance(init, str) else init
-    return (yield from lloyd(points, centers, max_iter))
+    """Cluster a list of pixels by color alone. `init` is the starting centers, or a way to draw them."""
+    points = to_grid(list(colors(pixels, space).T))
+    if isinstance(init, str):
+        start = {"k-means++": choose_centers, "random": random_centers}[init]
+        init = start(points, n_clusters, SplitMix64(seed))
+    return (yield from lloyd(points, init, max_iter))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from segedu.color import reference
-from segedu.images import ImageLike, Pixels, as_pixels
+from segedu.images import ImageLike, Pixels, as_raster
 from segedu.runtime import checks
 from segedu.runtime.backends import Backend, twin
 
@@ -34,7 +34,7 @@ def rgb_to_lab(image: ImageLike, *, backend: Backend = "auto") -> np.ndarray:
     """
     if _is_one_color(image):
         return rgb_to_lab(np.reshape(np.asarray(image), (1, 1, 3)), backend=backend)[0, 0]
-    return colors_in("lab", as_pixels(image), backend)
+    return colors_in("lab", _picture(image), backend)
 
 
 def lab_to_rgb(lab: ArrayLike, *, backend: Backend = "auto") -> np.ndarray:
@@ -82,18 +82,25 @@ def luminance(image: ImageLike, *, backend: Backend = "auto") -> np.ndarray:
     >>> segedu.luminance([[0, 77, 255]]).tolist()
     [[0.0, 77.0, 255.0]]
     """
-    return colors_in("luminance", as_pixels(image), backend)[..., 0]
+    return colors_in("luminance", _picture(image), backend)[..., 0]
 
 
 def colors_in(space: str, pixels: Pixels, backend: Backend) -> np.ndarray:
-    """H×W×C values in "lab", "rgb" (0..255), "luminance" (0..255) or "gray" (a gray image's 0..1)."""
-    if space == "rgb":
-        return reference.levels(pixels)
+    """H×W×C values in "lab", "rgb" (0..255), "bands" (0..100), "luminance" (0..255) or "gray" (0..1)."""
+    if space in ("rgb", "bands"):
+        return reference.colors(pixels, space)
     if space == "gray":
         return pixels[..., :1] / np.iinfo(pixels.dtype).max
     if space == "luminance":
         return twin(reference, backend).luminance(pixels)[..., None]
     return twin(reference, backend).rgb_to_lab(pixels)
+
+
+def _picture(image: ImageLike) -> Pixels:
+    raster = as_raster(image)
+    if not raster.is_picture:
+        raise ValueError("measurements have no color to convert; pass a gray or sRGB picture")
+    return raster.levels
 
 
 def _is_one_color(image: ImageLike) -> bool:

@@ -7,15 +7,18 @@ as they stand, and run on sixteen pixels at a time. Only the trips to and from m
 import numpy as np
 
 from segedu.color import reference
-from segedu.runtime.compiling import aligned, inline, kernel
-from segedu.runtime.lanes import LANES, load, store
+from segedu.runtime import exact
+from segedu.runtime.fast.compiling import aligned, inline, kernel
+from segedu.runtime.fast.lanes import LANES, load, store
 from segedu.runtime.threads import in_parallel
 
 CHUNK = 256  # pixels converted together, few enough to stay in the fastest cache
 
 for formula in (
-    reference.cube_root,
-    reference.mix,
+    exact.cube_root,
+    exact.root_2_4,
+    exact.mix,
+    exact.matrix_times,
     reference.lab_curve,
     reference.linear_to_lab,
     reference.from_linear,
@@ -95,7 +98,7 @@ def lab_to_rgb(lab: np.ndarray) -> np.ndarray:
 def span_to_luminance(start: int, stop: int, values: np.ndarray, per_level: float, out: np.ndarray) -> None:
     for i in range(np.uint64(start), np.uint64(stop)):
         r, g, b = values[i, 0] / per_level, values[i, 1] / per_level, values[i, 2] / per_level
-        out[i] = reference.mix(r, g, b, reference.LUMINANCE_RED, reference.LUMINANCE_BLUE)
+        out[i] = reference.mix(reference.LUMINANCE, r, g, b)
 
 
 def luminance(pixels: np.ndarray) -> np.ndarray:

@@ -1,15 +1,23 @@
-"""sRGB, CIELAB and luminance, in float64.
+"""From sRGB to CIELAB and back, by the standard formulas, in float64.
 
-Math libraries disagree about the last bit of `pow` and `cbrt`, so both are spelled out here as a
-fixed number of steps of + - * /, which every computer rounds alike.
+stored value  →  amount of light  →  X, Y, Z relative to white  →  L*, a*, b*
 """
 
 import functools
 
 import numpy as np
 
-Values = np.ndarray  # one number per pixel
-Triple = tuple[Values, Values, Values]
+from segedu.runtime.exact import (
+    Triple,
+    Values,
+    cube_root,
+    inverse,
+    matrix_times,
+    mix,
+    ordered_sum,
+    power_2_4,
+    root_2_4,
+)
 
 RGB_TO_XYZ = np.array(
     [
@@ -18,63 +26,33 @@ RGB_TO_XYZ = np.array(
         [0.0193339, 0.1191920, 0.9503041],
     ]
 )
-WHITE = (RGB_TO_XYZ[:, 0] + RGB_TO_XYZ[:, 1]) + RGB_TO_XYZ[:, 2]  # D65
-SHARES = RGB_TO_XYZ / WHITE[:, None]  # how much R, G and B each give to X/Xn, Y/Yn and Z/Zn
-KNEE, SLOPE = 216 / 24389, 841 / 108  # below the knee, CIELAB's curve is a straight line
-LUMINANCE_RED, LUMINANCE_BLUE = 0.298912, 0.114478
-
-
-def cube_root(t: Values) -> Values:
-    """Three steps of Halley's method: 13 digits from the knee up to 1."""
-    y = 0.25 + 0.75 * t
-    for _ in range(3):
-        cube = y * y * y
-        y = y * ((cube + t) + t) / ((cube + t) + cube)
-    return y
-
-
-def fifth_root(t: Values) -> Values:
-    """Twelve steps of Newton's method: full precision from 0.002 up to 1."""
-    y = np.ones_like(t)
-    for _ in range(12):
-        y = (4 * y + t / ((y * y) * (y * y))) / 5
-    return y
+WHITE = ordered_sum(RGB_TO_XYZ)  # Xn, Yn, Zn: what R = G = B = 1 gives, which is daylight (D65)
+RGB_TO_RELATIVE_XYZ = RGB_TO_XYZ / WHITE[:, None]  # this gives X/Xn, Y/Yn, Z/Zn
+KNEE, SLOPE = 216 / 24389, 841 / 108  # (6/29)³ and (29/6)²/3
 
 
 def to_linear(v: Values) -> Values:
     """Undo sRGB's gamma: a stored value in 0..1 becomes an amount of light."""
-    x = (v + 0.055) / 1.055
-    return np.where(v <= 0.04045, v / 12.92, (x * x) * fifth_root(x * x))  # x ** 2.4
-
-
-def from_linear(light: Values) -> Values:
-    """Apply sRGB's gamma."""
-    root = cube_root(np.sqrt(np.sqrt(light)))  # light ** (1 / 12)
-    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * (root * root * root * root * root) - 0.055)
-
-
-@functools.cache
-def linear_table(dtype: np.dtype) -> Values:
-    """The light for every value that an 8-bit or 16-bit channel can hold."""
-    top = np.iinfo(dtype).max
-    return to_linear(np.arange(top + 1) / top)
-
-
-def mix(r: Values, g: Values, b: Values, red_share: float, blue_share: float) -> Values:
-    """A weighted mean in which green has the remaining share. A gray comes out exactly as it went in."""
-    return g + (red_share * (r - g) + blue_share * (b - g))
+    return np.where(v <= 0.04045, v / 12.92, power_2_4((v + 0.055) / 1.055))
 
 
 def lab_curve(t: Values) -> Values:
-    """CIELAB's f: the eye's response to light is roughly a cube root."""
+    """CIELAB's f: the eye's response to light is roughly a cube root, and a straight line near black."""
     return np.where(t > KNEE, cube_root(t), SLOPE * t + 4 / 29)
 
 
 def linear_to_lab(r: Values, g: Values, b: Values) -> Triple:
-    fx = lab_curve(mix(r, g, b, SHARES[0, 0], SHARES[0, 2]))
-    fy = lab_curve(mix(r, g, b, SHARES[1, 0], SHARES[1, 2]))
-    fz = lab_curve(mix(r, g, b, SHARES[2, 0], SHARES[2, 2]))
+    """Amounts of red, green and blue light become L*, a* and b*."""
+    x, y, z = matrix_times(RGB_TO_RELATIVE_XYZ, r, g, b)
+    fx, fy, fz = lab_curve(x), lab_curve(y), lab_curve(z)
     return 116 * fy - 16, 500 * (fx - fy), 200 * (fy - fz)
+
+
+@functools.cache
+def linear_table(dtype: np.dtype) -> Values:
+    """`to_linear` of every value that an 8-bit or 16-bit channel can hold."""
+    white = np.iinfo(dtype).max
+    return to_linear(np.arange(white + 1) / white)
 
 
 def rgb_to_lab(pixels: np.ndarray) -> np.ndarray:
@@ -83,18 +61,18 @@ def rgb_to_lab(pixels: np.ndarray) -> np.ndarray:
     return np.stack(linear_to_lab(light[..., 0], light[..., 1], light[..., 2]), axis=-1)
 
 
-def inverse_shares() -> np.ndarray:
-    """The inverse of SHARES by Cramer's rule, since LAPACK's last bit depends on the CPU."""
-    x, y, z = SHARES
-    cofactors = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=1)
-    return cofactors / ((x[0] * cofactors[0, 0] + x[1] * cofactors[1, 0]) + x[2] * cofactors[2, 0])
+# The way back: the same steps, each undone, in reverse order.
 
-
-UNSHARES = inverse_shares()
+RELATIVE_XYZ_TO_RGB = inverse(RGB_TO_RELATIVE_XYZ)
 
 
 def inverse_lab_curve(f: Values) -> Values:
     return np.where(f > 6 / 29, f * f * f, (f - 4 / 29) / SLOPE)
+
+
+def from_linear(light: Values) -> Values:
+    """Apply sRGB's gamma."""
+    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * root_2_4(light) - 0.055)
 
 
 def to_channel(light: Values) -> Values:
@@ -105,11 +83,8 @@ def to_channel(light: Values) -> Values:
 def lab_to_channels(lightness: Values, a: Values, b: Values) -> Triple:
     fy = (lightness + 16) / 116
     x, y, z = inverse_lab_curve(fy + a / 500), inverse_lab_curve(fy), inverse_lab_curve(fy - b / 200)
-    return (
-        to_channel(mix(x, y, z, UNSHARES[0, 0], UNSHARES[0, 2])),
-        to_channel(mix(x, y, z, UNSHARES[1, 0], UNSHARES[1, 2])),
-        to_channel(mix(x, y, z, UNSHARES[2, 0], UNSHARES[2, 2])),
-    )
+    red, green, blue = matrix_times(RELATIVE_XYZ_TO_RGB, x, y, z)
+    return to_channel(red), to_channel(green), to_channel(blue)
 
 
 def lab_to_rgb(lab: np.ndarray) -> np.ndarray:
@@ -117,12 +92,27 @@ def lab_to_rgb(lab: np.ndarray) -> np.ndarray:
     return np.stack(lab_to_channels(lab[..., 0], lab[..., 1], lab[..., 2]), axis=-1)
 
 
+# Other ways to describe a pixel.
+
+LUMINANCE = np.array([0.298912, 0.586610, 0.114478])
+
+
 def levels(pixels: np.ndarray) -> np.ndarray:
-    """R, G and B on the scale 0..255, whatever the depth."""
+    """Each channel on the scale 0..255, whatever the depth."""
     return pixels if pixels.dtype == np.uint8 else pixels / 257
 
 
 def luminance(pixels: np.ndarray) -> Values:
-    """Brightness in 0..255: about 0.299 R + 0.587 G + 0.114 B."""
+    """Brightness in 0..255."""
     r, g, b = (levels(pixels[..., channel]).astype(np.float64) for channel in range(3))
-    return mix(r, g, b, LUMINANCE_RED, LUMINANCE_BLUE)
+    return mix(LUMINANCE, r, g, b)
+
+
+def bands(pixels: np.ndarray) -> np.ndarray:
+    """Measurements have no color to convert. Each band is put on the scale of L*, 0..100."""
+    return pixels / np.iinfo(pixels.dtype).max * 100
+
+
+def colors(pixels: np.ndarray, space: str) -> np.ndarray:
+    """The pixels in the space "lab", "rgb" or "bands"."""
+    return {"lab": rgb_to_lab, "rgb": levels, "bands": bands}[space](pixels)

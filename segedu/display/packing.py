@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from segedu.color.reference import SHARES
+from segedu.color.reference import RGB_TO_RELATIVE_XYZ
 from segedu.display.encoding import data_url, encoded
 from segedu.display.film import Film, Frame, Probe
 from segedu.display.listing import Line, source_of, tokens
@@ -117,7 +117,7 @@ def pack(film: Film) -> str:
         "rule": film.rule,
         "seconds": film.seconds,
         "themes": THEMES,
-        "lab": {"shares": SHARES.tolist(), "steps": LAB_STEPS},
+        "lab": {"shares": RGB_TO_RELATIVE_XYZ.tolist(), "steps": LAB_STEPS},
         "frames": frames,
         "columns": packer.columns,
         "photos": [url for _, url in packer.photos.values()],

@@ -12,11 +12,11 @@ import itertools
 import numpy as np
 
 from segedu.graph.edges.fast import Graph, blur, build_graph
-from segedu.graph.edges.reference import Values
+from segedu.graph.edges.reference import Nearest, Offsets, Values
 from segedu.graph.reference import Weight
 from segedu.runtime import progress
-from segedu.runtime.compiling import inline, kernel
-from segedu.runtime.lanes import LANES, WORD, bits, load, lowest_bit, prefetch
+from segedu.runtime.fast.compiling import inline, kernel
+from segedu.runtime.fast.lanes import LANES, WORD, bits, load, lowest_bit, prefetch
 from segedu.runtime.threads import in_parallel
 from segedu.segmentation.reference import Labels
 from segedu.unionfind.fast import find, link
@@ -181,8 +181,8 @@ def segment_graph(n: int, graph: Graph, k: Weight, min_size: int) -> Labels:
 
 
 def felzenszwalb(
-    values: Values, k: Weight, sigma: float, min_size: int, radius: float, n_neighbors: int
+    values: Values, k: Weight, sigma: float, min_size: int, neighbors: Offsets | Nearest
 ) -> Labels:
     height, width = values.shape[:2]
-    graph = build_graph(blur(values, sigma), height, width, radius, n_neighbors)
+    graph = build_graph(blur(values, sigma), height, width, neighbors)
     return segment_graph(height * width, graph, k, min_size)

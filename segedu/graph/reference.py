@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segedu.graph.edges.reference import Edges, Values, blur, build_edges, sort_edges
+from segedu.graph.edges.reference import Edges, Nearest, Offsets, Values, blur, build_edges, sort_edges
 from segedu.segmentation.reference import Labels
 from segedu.unionfind.reference import UnionFind
 
@@ -72,6 +72,7 @@ def each(edges: Edges) -> Iterator[tuple[int, int, Weight]]:
 
 
 def merge_similar(components: Components, edges: Edges, k: Weight) -> Iterator[Step]:
+    """Judge each edge in turn, and merge if the verdict says so."""
     for p, q, weight in each(edges):
         step = judge(components, p, q, weight, k)
         if step.verdict == "merge":
@@ -90,16 +91,18 @@ def merge_small(components: Components, edges: Edges, k: Weight, min_size: int) 
 
 
 def segment_graph(n: int, edges: Edges, k: Weight, min_size: int) -> Generator[Step, None, Labels]:
-    """Each of the n nodes is labeled with its component's root."""
-    components, edges = Components(n), sort_edges(edges)
+    """The paper's Algorithm 1. Each of the n nodes is labeled with its component's root."""
+    edges = sort_edges(edges)
+    components = Components(n)  # each node starts alone
     yield from merge_similar(components, edges, k)
-    yield from merge_small(components, edges, k, min_size)
+    yield from merge_small(components, edges, k, min_size)  # from the authors' code, not the paper
     return np.array([components.find(node) for node in range(n)])
 
 
 def felzenszwalb(
-    values: Values, k: Weight, sigma: float, min_size: int, radius: float, n_neighbors: int
+    values: Values, k: Weight, sigma: float, min_size: int, neighbors: Offsets | Nearest
 ) -> Generator[Step, None, Labels]:
+    """Blur the image, make a graph of its pixels, and segment that."""
     height, width = values.shape[:2]
-    edges = build_edges(blur(values, sigma), radius, n_neighbors)
+    edges = build_edges(blur(values, sigma), neighbors)
     return (yield from segment_graph(height * width, edges, k, min_size))

@@ -58,7 +58,7 @@ def check_size(height: int, width: int, n_bands: int = 1) -> None:
 
 def checked_mask(mask: object, shape: tuple[int, ...]) -> Mask:
     """Return `mask` as bools. Numbers will do if all that are not 0 are equal, as in 0 and 255."""
-    array = np.ma.filled(np.asanyarray(mask), False)  # type: ignore[arg-type]
+    array = np.ma.filled(np.asanyarray(mask), False)
     if array.shape != shape[:2]:
         raise ValueError(
             f"mask has shape {array.shape}, but it needs the image's height and width, {shape[:2]}"
@@ -83,7 +83,7 @@ def common_mask(*masks: Mask | None) -> Mask | None:
 
 def unmasked(image: np.ndarray) -> Mask | None:
     """The pixels of an H×W×C NumPy masked array that have all their channels."""
-    return ~np.ma.getmaskarray(image).any(axis=2) if np.ma.is_masked(image) else None
+    return np.asarray(~np.ma.getmaskarray(image).any(axis=2)) if np.ma.is_masked(image) else None
 
 
 def extremes(values: np.ndarray, mask: Mask | None) -> tuple[float, float]:

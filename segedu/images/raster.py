@@ -32,6 +32,14 @@ class Raster:
     def n_inside(self) -> int:
         return self.shape[0] * self.shape[1] if self.mask is None else int(np.count_nonzero(self.mask))
 
+    @cached_property
+    def inner_shape(self) -> tuple[int, int]:
+        """The height and width of the smallest box that holds the mask."""
+        if self.mask is None:
+            return self.shape
+        (top, bottom), (left, right) = extent(self.mask.any(axis=1)), extent(self.mask.any(axis=0))
+        return bottom - top, right - left
+
     @property
     def picture(self) -> Levels:
         """H×W×3 levels to show: the first three bands as red, green and blue, or a single one as gray."""
@@ -56,6 +64,10 @@ class Raster:
         rows = values.reshape(-1, *values.shape[2:])
         return rows if self.mask is None else rows.compress(self.mask.ravel(), axis=0)
 
+    def with_gaps(self, values: np.ndarray) -> np.ndarray:
+        """H×W×C `values`, with NaN outside the mask."""
+        return values if self.mask is None else values + np.where(self.mask, np.float32(0), np.nan)[..., None]
+
     def spread(self, rows: np.ndarray, outside: float) -> np.ndarray:
         """The reverse of `inside`."""
         if self.mask is None:
@@ -63,6 +75,11 @@ class Raster:
         values = np.full((*self.shape, *rows.shape[1:]), outside, rows.dtype)
         values[self.mask] = rows
         return values
+
+
+def extent(line: np.ndarray) -> tuple[int, int]:
+    """Where the true values in a line start and stop."""
+    return int(line.argmax()), len(line) - int(line[::-1].argmax())
 
 
 def share(part: int, whole: int) -> str:

@@ -1,4 +1,4 @@
-"""Merging superpixels. `reference.py` and `fast.py` merge; `adjacency/` turns regions into a graph."""
+"""Merging superpixels. `reference.py` and `fast/` merge; `adjacency/` turns regions into a graph."""
 
 from segedu.regions.api import merge_regions
 from segedu.regions.result import HierarchicalSegmentation, MergedSegmentation

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segedu.regions.adjacency.reference import BIN_WIDTH, N_BINS, Graph, mean_distances
+from segedu.regions.adjacency.reference import BIN_WIDTH, Graph, mean_distances
 
 # Shares and contrasts are rounded to whole numbers of these steps, so that sums are exact in any order.
 PROFILE_STEPS, CONTRAST_STEPS = 2**13, 2**6
 
 
 class Terms(NamedTuple):
-    difference: float  # between the two regions' histograms, from 0 to √10
+    difference: float  # between the two regions' histograms, from 0 to √10 for a picture
     contrast: float  # along their border, in CIELAB units
     size: float  # √(size / N)
     border: float  # √(√size / length)
@@ -34,7 +34,9 @@ def difference(profile_a: np.ndarray, profile_b: np.ndarray) -> float:
 
 def contrast_sums(graph: Graph) -> np.ndarray:
     """Each starting border's contrast times its length. When borders join, these add up."""
-    return graph.lengths * np.rint(CONTRAST_STEPS * mean_distances(graph, len(N_BINS))).astype(np.int64)
+    return graph.lengths * np.rint(CONTRAST_STEPS * mean_distances(graph, graph.means.shape[1])).astype(
+        np.int64
+    )
 
 
 def contrast(contrast_sum: int, length: int) -> float:

@@ -6,8 +6,8 @@ import numpy as np
 
 
 class Hierarchy(NamedTuple):
-    merges: np.ndarray  # (n-1)×2, in order: the region that stays, and the one that it absorbs
-    heights: np.ndarray  # n-1: the highest cost paid so far
+    merges: np.ndarray  # in order: the region that stays, and the one that it absorbs
+    heights: np.ndarray  # for each merge: the highest cost paid so far
 
 
 class Cut(NamedTuple):
@@ -21,9 +21,9 @@ class Cut(NamedTuple):
         return n_regions >= self.n_segments if self.threshold is None else height <= self.threshold
 
 
-def count_merges(hierarchy: Hierarchy, cut: Cut) -> int:
-    """How many merges lie below the cut."""
-    return int(np.count_nonzero(cut.keeps(np.arange(len(hierarchy.heights), 0, -1), hierarchy.heights)))
+def count_merges(hierarchy: Hierarchy, cut: Cut, n: int) -> int:
+    """How many merges of n regions lie below the cut."""
+    return int(np.count_nonzero(cut.keeps(n - 1 - np.arange(len(hierarchy.heights)), hierarchy.heights)))
 
 
 def roots_after(merges: np.ndarray, n: int) -> np.ndarray:
@@ -35,11 +35,16 @@ def roots_after(merges: np.ndarray, n: int) -> np.ndarray:
     return parent
 
 
-def linkage(hierarchy: Hierarchy) -> np.ndarray:
-    """SciPy's form, in which merge i makes a new cluster n + i: two clusters, a height and a count."""
-    n = len(hierarchy.heights) + 1
+def linkage(hierarchy: Hierarchy, n: int) -> np.ndarray:
+    """SciPy's form, in which merge i makes a new cluster n + i: two clusters, a height and a count.
+
+    SciPy needs a single tree. So regions that a mask or markers keep apart are joined above all the rest.
+    """
+    first, *apart = np.setdiff1d(np.arange(n), hierarchy.merges[:, 1]).tolist()
+    merges = hierarchy.merges.tolist() + [(first, root) for root in apart]
+    heights = hierarchy.heights.tolist() + [2 * hierarchy.heights.max(initial=0) or 1] * len(apart)
     cluster, counts, rows = list(range(n)), [1] * n, []
-    for (a, b), height in zip(hierarchy.merges.tolist(), hierarchy.heights.tolist(), strict=True):
+    for (a, b), height in zip(merges, heights, strict=True):
         counts[a] += counts[b]
         rows.append([*sorted((cluster[a], cluster[b])), height, counts[a]])
         cluster[a] = n + len(rows) - 1

@@ -14,6 +14,9 @@ class Prices:
         self.current: dict[Pair, tuple[float, Pair, Terms]] = {}
         self.heap: list[tuple[float, Pair, Terms]] = []
 
+    def __len__(self) -> int:
+        return len(self.current)
+
     def set(self, pair: Pair, terms: Terms) -> None:
         self.current[pair] = cost(*terms), pair, terms
         heapq.heappush(self.heap, self.current[pair])
@@ -22,7 +25,7 @@ class Prices:
             heapq.heapify(self.heap)
 
     def drop(self, pair: Pair) -> None:
-        del self.current[pair]
+        self.current.pop(pair, None)
 
     def pop_cheapest(self) -> tuple[float, Pair, Terms]:
         """Between equal costs, the lowest pair."""

@@ -1,21 +1,18 @@
 """What `merge_regions` returns."""
 
-import math
 from typing import Any, Self
 
 import numpy as np
 
-from segedu.images import Pixels, is_gray
-from segedu.regions import hierarchy, reference
+from segedu.images import Raster
+from segedu.regions import hierarchy
 from segedu.regions.hierarchy import Cut, Hierarchy
+from segedu.regions.threshold import default_threshold
 from segedu.runtime import checks
 from segedu.runtime.backends import Backend, twin
-from segedu.segmentation import Segmentation, renumber
+from segedu.segmentation import Segmentation, reference, renumber
 from segedu.segmentation.reference import Labels
-
-THRESHOLD = 1.8
-GRAY_THRESHOLD = 1.3  # costs are lower where a* and b* add nothing
-SMALL_IMAGE = 2**17  # pixels; below this, costs rise as superpixels grow too small to average out detail
+from segedu.segmentation.table import Table
 
 
 class MergedSegmentation(Segmentation):
@@ -27,25 +24,47 @@ class MergedSegmentation(Segmentation):
         The regions that merging started from.
     segment_of : ndarray of int32
         For each of those regions, the segment that holds it.
+    marker_of : ndarray of int32
+        For each segment, its marker, or 0 if it has none.
     """
 
     segment_of: np.ndarray
     _region_labels: Labels
+    _region_markers: np.ndarray
 
     @classmethod
     def _joining(
-        cls, pixels: Pixels, labels: Labels, roots: np.ndarray, backend: Backend, **more: Any
+        cls,
+        raster: Raster,
+        labels: Labels,
+        markers: np.ndarray,
+        roots: np.ndarray,
+        backend: Backend,
+        **more: Any,
     ) -> Self:
         # Regions are numbered by first appearance, so a segment first appears with its lowest region.
         (segment_of,), order = renumber(roots.astype(np.int32)[None], backend)
         merged = twin(reference, backend).relabel(labels, segment_of)
-        return cls._of(
-            pixels, merged, len(order), backend, segment_of=segment_of, _region_labels=labels, **more
-        )
+        regions = {"segment_of": segment_of, "_region_labels": labels, "_region_markers": markers}
+        return cls._of(raster, merged, len(order), backend, **regions, **more)
+
+    def _fill(self, **attributes: Any) -> None:
+        unmarked = np.zeros_like(attributes["segment_of"])  # a pickle of format 1 has no markers
+        super()._fill(**{"_region_markers": unmarked} | attributes)
 
     @property
     def regions(self) -> Segmentation:
-        return Segmentation._of(self.image, self._region_labels, len(self.segment_of), self._backend)
+        return Segmentation._of(self.raster, self._region_labels, len(self.segment_of), self._backend)
+
+    @property
+    def marker_of(self) -> np.ndarray:
+        markers = np.zeros(self.n_segments, np.int32)
+        np.maximum.at(markers, self.segment_of, self._region_markers)
+        return markers
+
+    def table(self) -> Table:
+        """As `Segmentation.table`. If there are markers, it has the column "marker" too."""
+        return super().table() | ({"marker": self.marker_of} if np.any(self._region_markers) else {})
 
     def cut(self, n_segments: int | None = None, *, threshold: float | None = None) -> Self:
         """Only a `HierarchicalSegmentation` can be cut again."""
@@ -56,13 +75,14 @@ class MergedSegmentation(Segmentation):
 
 
 class HierarchicalSegmentation(MergedSegmentation):
-    """A `MergedSegmentation` that keeps every merge, down to one region, and so can be cut anywhere.
+    """A `MergedSegmentation` that keeps every merge, and so can be cut anywhere.
 
     Attributes
     ----------
     merges : ndarray of int32, (n - 1)×2, read-only
         In order, for n starting regions: the region that stays, and the one that it absorbs.
-        This segmentation is the first ``n - n_segments`` of them.
+        This segmentation is the first ``n - n_segments`` of them. With markers, or a mask in
+        several pieces, merging stops short of one region and there are fewer.
     heights : ndarray of float64, n - 1, read-only
         At each merge, the highest cost paid so far.
     linkage : ndarray of float64, (n - 1)×4
@@ -76,9 +96,14 @@ class HierarchicalSegmentation(MergedSegmentation):
     threshold: float | None
 
     @classmethod
-    def _cutting(cls, pixels: Pixels, labels: Labels, tree: Hierarchy, cut: Cut, backend: Backend) -> Self:
-        roots = hierarchy.roots_after(tree.merges[: hierarchy.count_merges(tree, cut)], len(tree.merges) + 1)
-        return cls._joining(pixels, labels, roots, backend, threshold=cut.threshold, **tree._asdict())
+    def _cutting(
+        cls, raster: Raster, labels: Labels, markers: np.ndarray, tree: Hierarchy, cut: Cut, backend: Backend
+    ) -> Self:
+        n = len(markers)
+        roots = hierarchy.roots_after(tree.merges[: hierarchy.count_merges(tree, cut, n)], n)
+        return cls._joining(
+            raster, labels, markers, roots, backend, threshold=cut.threshold, **tree._asdict()
+        )
 
     def _fill(self, **attributes: Any) -> None:
         super()._fill(**attributes)
@@ -86,7 +111,7 @@ class HierarchicalSegmentation(MergedSegmentation):
 
     @property
     def linkage(self) -> np.ndarray:
-        return hierarchy.linkage(Hierarchy(self.merges, self.heights))
+        return hierarchy.linkage(Hierarchy(self.merges, self.heights), len(self.segment_of))
 
     def cut(self, n_segments: int | None = None, *, threshold: float | None = None) -> Self:
         """The same hierarchy, cut somewhere else. Nothing is measured or merged again.
@@ -109,28 +134,20 @@ class HierarchicalSegmentation(MergedSegmentation):
         >>> result.labels.tolist(), result.cut(n_segments=3).labels.tolist()
         ([[0, 0, 0, 0, 1]], [[0, 0, 1, 1, 2]])
         """
-        cut = checked_cut(self.image, n_segments, threshold)
+        cut = checked_cut(self.raster, n_segments, threshold, has_markers=bool(np.any(self._region_markers)))
         check_enough_regions(cut, len(self.segment_of))
         tree = Hierarchy(self.merges, self.heights)
-        return self._cutting(self.image, self._region_labels, tree, cut, self._backend)
+        return self._cutting(self.raster, self._region_labels, self._region_markers, tree, cut, self._backend)
 
 
-def checked_cut(pixels: Pixels, n_segments: int | None, threshold: float | None) -> Cut:
+def checked_cut(image: Raster, n_segments: int | None, threshold: float | None, has_markers: bool) -> Cut:
     if n_segments is not None and threshold is not None:
         raise ValueError("threshold and n_segments both say where to stop merging; give only one")
     if n_segments is not None:
-        return Cut(n_segments=min(checks.integer("n_segments", n_segments, 1), pixels.size // 3))
+        return Cut(n_segments=min(checks.integer("n_segments", n_segments, 1), image.n_inside))
     if threshold is not None:
         return Cut(threshold=checks.number("threshold", threshold, 0, np.inf))
-    return Cut(threshold=default_threshold(pixels))
-
-
-def default_threshold(pixels: Pixels) -> float:
-    """For a small image it rises with the 16th root of the shortfall, taken as four exact square roots."""
-    rise = max(1.0, SMALL_IMAGE / (pixels.size // 3))
-    for _ in range(4):
-        rise = math.sqrt(rise)
-    return rise * (GRAY_THRESHOLD if is_gray(pixels) else THRESHOLD)
+    return Cut() if has_markers else Cut(threshold=default_threshold(image))
 
 
 def check_enough_regions(cut: Cut, n_regions: int) -> None:

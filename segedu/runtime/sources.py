@@ -7,9 +7,9 @@ PACKAGE = Path(__file__).parent.parent
 
 
 def fingerprint() -> str:
-    """It covers the runtime, and every folder that has a `fast.py`."""
-    folders = {PACKAGE / "runtime", *(path.parent for path in PACKAGE.rglob("fast.py"))}
-    sources = sorted(path for folder in folders for path in folder.glob("*.py"))
+    """It covers every subpackage that has a `fast.py` or a `fast/`."""
+    folders = {path.parent for path in PACKAGE.glob("*/fast*")}
+    sources = sorted(path for folder in folders for path in folder.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 

@@ -3,9 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from segedu.images import ImageLike, MaskLike, Raster, as_raster
+from segedu.images.checks import common_mask
+from segedu.images.pixels import as_mask
 from segedu.runtime.backends import Backend, twin
 from segedu.segmentation import reference
-from segedu.segmentation.reference import Labels
+from segedu.segmentation.reference import OUTSIDE, Labels
 
 
 def renumber(labels: Labels, backend: Backend) -> tuple[Labels, np.ndarray]:
@@ -14,7 +17,10 @@ def renumber(labels: Labels, backend: Backend) -> tuple[Labels, np.ndarray]:
 
 
 def as_labels(labels: ArrayLike) -> Labels:
-    """Any H×W map of whole numbers as a new int32 array, numbered 0, 1, 2... by first appearance."""
+    """Any H×W map of whole numbers as a new int32 array, numbered 0, 1, 2... by first appearance.
+
+    The label -1 means outside the mask, and stays.
+    """
     array = np.asarray(labels)
     if array.ndim != 2 or array.size == 0:
         raise ValueError(f"labels must be an H×W array with one label per pixel, not of shape {array.shape}")
@@ -26,3 +32,16 @@ def as_labels(labels: ArrayLike) -> Labels:
     starts = np.flatnonzero(np.append(True, flat[1:] != flat[:-1]))
     numbers, _ = reference.renumber(flat[starts])
     return np.repeat(numbers, np.diff(starts, append=flat.size)).reshape(array.shape)
+
+
+def labels_on(image: ImageLike, labels: ArrayLike, mask: MaskLike = None) -> tuple[Raster, Labels]:
+    """An image and a label map for it, each outside the mask wherever the other is."""
+    numbers = (
+        np.asarray(labels) if hasattr(labels, "n_segments") else as_labels(labels)
+    )  # a result's are in order
+    if numbers.min() == OUTSIDE:  # known before the image is read, so that what lies there has no effect
+        mask = common_mask(numbers != OUTSIDE, as_mask(mask, numbers.shape))
+    raster = as_raster(image, mask)
+    if numbers.shape != raster.shape:
+        raise ValueError(f"the labels have shape {numbers.shape}, but the image has {raster.shape}")
+    return raster, numbers if raster.mask is None else as_labels(np.where(raster.mask, numbers, OUTSIDE))

@@ -4,6 +4,8 @@ import numpy as np
 
 Color = str | tuple[int, int, int]
 
+CHECKS = np.array([[170] * 3, [205] * 3], np.uint8)  # two grays that stand for nothing, as in image editors
+
 
 def as_color(color: Color) -> np.ndarray:
     """A name, "#rrggbb" or three numbers in 0..255, as uint8 R, G, B."""
@@ -13,6 +15,16 @@ def as_color(color: Color) -> np.ndarray:
     if rgb.shape != (3,) or rgb.dtype.kind not in "iu" or rgb.min() < 0 or rgb.max() > 255:
         raise ValueError(f"color must be a name such as 'red', or three integers in 0..255, not {color!r}")
     return rgb.astype(np.uint8)
+
+
+def checkered(picture: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
+    """Draw a checkerboard on `picture` outside the mask, with 48 squares along the longer side."""
+    if mask is not None:
+        side = max(2, max(mask.shape) // 48)
+        rows, columns = (np.arange(length) // side % 2 for length in mask.shape)
+        board = CHECKS[np.stack([columns, 1 - columns])][rows]
+        np.copyto(picture, board, where=np.repeat(~mask[..., None], 3, axis=2))
+    return picture
 
 
 def distinct_colors(n: int) -> np.ndarray:

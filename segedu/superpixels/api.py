@@ -1,12 +1,13 @@
 """The public `slic` and `slic_global`."""
 
 from segedu.color import colors_in
-from segedu.images import ImageLike, Pixels, as_pixels, is_gray
+from segedu.images import ImageLike, MaskLike, Raster, as_raster, is_gray
 from segedu.runtime import checks
 from segedu.runtime.backends import Backend, Plan, twin
 from segedu.segmentation import SuperpixelSegmentation, renumber
+from segedu.segmentation.reference import OUTSIDE
 from segedu.superpixels import reference
-from segedu.superpixels.grid import grid_spacing
+from segedu.superpixels.grid import spacing_for
 from segedu.superpixels.whole_image import reference as whole_image
 
 COMPACTNESS_RANGE = 1e-6, 1e6  # keeps every squared distance inside float32
@@ -20,15 +21,17 @@ def slic(
     max_iter: int = 10,
     adaptive: bool = False,
     connected: bool = True,
+    mask: MaskLike = None,
     backend: Backend = "auto",
 ) -> SuperpixelSegmentation:
     """Cut an image into superpixels: small, even patches that follow its edges (Achanta et al., 2012).
 
     Parameters
     ----------
-    image : array, path or Pillow image
+    image : array, path, Pillow image or measurements
     n_segments : int
         How many superpixels to make. You get exactly this many, or one per pixel if that is fewer.
+        A mask that is in more pieces gets one for each piece.
     compactness : float
         The CIELAB distance that counts for as much as one grid step. Higher gives squarer
         superpixels, and lower follows color more closely; 1 to 40 is the useful range.
@@ -38,6 +41,8 @@ def slic(
         SLICO: after the first round, each superpixel's own spread of color sets its compactness.
     connected : bool
         Make each superpixel one 4-connected piece. Without this there may be fewer superpixels.
+    mask : H×W bools, optional
+        True at the pixels to segment. The others get the label -1.
     backend : {"auto", "numba", "reference"}
 
     Returns
@@ -51,19 +56,19 @@ def slic(
     >>> segedu.slic(segedu.sample("coffee"), 123).n_segments
     123
     """
-    pixels = as_pixels(image)
-    fit = plan_slic(pixels, n_segments, compactness, max_iter, adaptive, connected).run(backend)
+    raster = as_raster(image, mask)
+    fit = plan_slic(raster, n_segments, compactness, max_iter, adaptive, connected).run(backend)
     labels, order = renumber(fit.labels, backend)
-    return SuperpixelSegmentation._of(
-        pixels,
+    return SuperpixelSegmentation._fitted(
+        raster,
         labels,
         len(order),
         backend,
         centers=fit.centers[order, reference.COLOR],
         positions=fit.centers[order, reference.POSITION],
         space="lab",
-        color_scale=1.0,
-        position_scale=float(compactness) / grid_spacing(pixels.shape[0], pixels.shape[1], len(fit.centers)),
+        color_scale=_data_scale(raster),
+        position_scale=float(compactness) / spacing_for(raster, len(fit.centers)),
         n_iter=fit.n_iter,
         converged=fit.converged,
     )
@@ -75,13 +80,14 @@ def slic_global(
     *,
     compactness: float = 1,
     max_iter: int = 10,
+    mask: MaskLike = None,
     backend: Backend = "auto",
 ) -> SuperpixelSegmentation:
     """Superpixels by plain k-means on position and color. They need not be connected.
 
     Parameters
     ----------
-    image : array, path or Pillow image
+    image : array, path, Pillow image or measurements
     n_segments : int
         How many centers to start from. One that loses all its pixels gives no superpixel.
     compactness : float
@@ -89,6 +95,8 @@ def slic_global(
         higher gives rounder superpixels. The units are not those of `slic`.
     max_iter : int
         The most rounds of assigning and updating.
+    mask : H×W bools, optional
+        True at the pixels to segment. The others get the label -1.
     backend : {"auto", "numba", "reference"}
 
     Returns
@@ -103,19 +111,19 @@ def slic_global(
     >>> segedu.slic_global([[0, 0, 0, 255, 255, 255]], 2).positions.tolist()
     [[0.0, 1.0], [0.0, 4.0]]
     """
-    pixels = as_pixels(image)
-    plan = plan_slic_global(pixels, n_segments, compactness, max_iter, backend)
+    raster = as_raster(image, mask)
+    plan = plan_slic_global(raster, n_segments, compactness, max_iter, backend)
     fit, ratio = plan.run(backend), plan.args[1]
-    labels, order = renumber(fit.labels.reshape(pixels.shape[:2]), backend)
-    return SuperpixelSegmentation._of(
-        pixels,
+    labels, order = renumber(raster.spread(fit.labels, OUTSIDE), backend)
+    return SuperpixelSegmentation._fitted(
+        raster,
         labels,
         len(order),
         backend,
         centers=fit.centers[order, 2:] / ratio,
         positions=fit.centers[order, 1::-1] - 1,
-        space=_global_space(pixels),
-        color_scale=ratio,
+        space=_global_space(raster),
+        color_scale=ratio * _data_scale(raster),
         position_scale=1.0,
         n_iter=fit.n_iter,
         converged=fit.converged,
@@ -123,30 +131,35 @@ def slic_global(
 
 
 def plan_slic(
-    pixels: Pixels, n_segments: int, compactness: float, max_iter: int, adaptive: bool, connected: bool
+    image: Raster, n_segments: int, compactness: float, max_iter: int, adaptive: bool, connected: bool
 ) -> Plan:
-    n, compactness, max_iter = _checked(pixels, n_segments, compactness, max_iter)
+    n, compactness, max_iter = _checked(image, n_segments, compactness, max_iter)
     flags = checks.flag("adaptive", adaptive), checks.flag("connected", connected)
-    return Plan(reference.slic, (pixels, n, compactness, max_iter, *flags), 2 * max_iter + 3)
+    return Plan(reference.slic, (image, n, compactness, max_iter, *flags), 2 * max_iter + 3)
 
 
 def plan_slic_global(
-    pixels: Pixels, n_segments: int, compactness: float, max_iter: int, backend: Backend = "reference"
+    image: Raster, n_segments: int, compactness: float, max_iter: int, backend: Backend = "reference"
 ) -> Plan:
-    n, compactness, max_iter = _checked(pixels, n_segments, compactness, max_iter)
-    colors = colors_in(_global_space(pixels), pixels, backend)
-    deviation = twin(whole_image, backend).largest_deviation(colors)
-    ratio = whole_image.scaling_ratio(colors.shape, deviation, compactness)
-    return Plan(whole_image.slic_global, (colors, ratio, n, max_iter), 2 * max_iter)
+    n, compactness, max_iter = _checked(image, n_segments, compactness, max_iter)
+    colors = colors_in(_global_space(image), image.levels, backend)
+    deviation = twin(whole_image, backend).largest_deviation(image.inside(colors))
+    ratio = whole_image.scaling_ratio(image.inner_shape, deviation, compactness)
+    return Plan(whole_image.slic_global, (image.with_gaps(colors), ratio, n, max_iter), 2 * max_iter)
 
 
-def _global_space(pixels: Pixels) -> str:
-    return "gray" if is_gray(pixels) else "lab"
+def _global_space(image: Raster) -> str:
+    return "gray" if image.is_picture and is_gray(image.levels) else image.space("lab")
 
 
-def _checked(pixels: Pixels, n_segments: int, compactness: float, max_iter: int) -> tuple[int, float, int]:
+def _data_scale(image: Raster) -> float:
+    """What measurements were multiplied by to put them on the scale of L*."""
+    return 1.0 if image.is_picture else 100 / (image.value_range[1] - image.value_range[0])
+
+
+def _checked(image: Raster, n_segments: int, compactness: float, max_iter: int) -> tuple[int, float, int]:
     return (
-        min(checks.integer("n_segments", n_segments, 1), pixels.size // 3),
+        min(checks.integer("n_segments", n_segments, 1), image.n_inside),
         checks.number("compactness", compactness, *COMPACTNESS_RANGE),
         checks.integer("max_iter", max_iter, 1),
     )

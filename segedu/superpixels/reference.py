@@ -1,8 +1,10 @@
 """SLIC superpixels and SLICO (Achanta, Shaji, Smith, Lucchi, Fua and Süsstrunk, 2012).
 
-This is k-means on position and color, in which a center looks only at the pixels near it.
+This is k-means on position and color, in which a center looks only at the pixels near it. As in the
+paper, S is the spacing of the centers, and m is the color distance that counts for as much as S pixels.
 """
 
+import itertools
 import math
 from collections.abc import Generator
 from typing import NamedTuple
@@ -10,14 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from segedu.clustering.reference import Fit
-from segedu.color.reference import rgb_to_lab
-from segedu.segmentation.reference import Labels, means_by_label
-from segedu.superpixels.connectivity.reference import enforce_connectivity
-from segedu.superpixels.grid import Cells, grid_cells, grid_spacing, middles
+from segedu.color.reference import colors
+from segedu.images import Raster
+from segedu.runtime.exact import ordered_sum, rounded
+from segedu.segmentation.reference import Labels, means_by_label, neighbor
+from segedu.superpixels.connectivity.reference import enforce_connectivity, find_islands
+from segedu.superpixels.grid import cell_labels, grid_cells, mask_cells, middles, spacing_for
 
-Features = np.ndarray  # H×W×5: row, column, L*, a*, b*
+Features = np.ndarray  # H×W×5: row, column, L*, a*, b*. Outside the mask, the color is NaN
 Centers = np.ndarray  # n×5, the same
-POSITION, COLOR = slice(0, 2), slice(2, 5)
+Seeds = np.ndarray  # n×2: the row and column at which each center starts
+POSITION, COLOR = slice(0, 2), slice(2, None)
 LAB_STEPS = 64  # L*, a* and b* are rounded to 1/64, which makes their sums exact
 
 
@@ -33,31 +38,36 @@ class State(NamedTuple):
     color_spread: np.ndarray  # m² for each center
 
 
-def pixel_features(pixels: np.ndarray) -> Features:
-    rows, columns = np.indices(pixels.shape[:2])
-    return np.dstack([rows, columns, np.rint(rgb_to_lab(pixels) * LAB_STEPS) / LAB_STEPS])
+def pixel_features(image: Raster) -> Features:
+    rows, columns = np.indices(image.shape)
+    color = rounded(colors(image.levels, image.space("lab")), 1 / LAB_STEPS)
+    return np.dstack([rows, columns, image.with_gaps(color)])
 
 
-def cell_labels(cells: Cells, shape: tuple[int, ...]) -> Labels:
-    labels = np.empty(shape, np.int32)
-    for index, (top, bottom, left, right) in enumerate(cells):
-        labels[top:bottom, left:right] = index
-    return labels
+def cells_and_middles(image: Raster, n: int) -> tuple[Labels, Seeds]:
+    """Cut the image into a grid of n cells, and put a seed in the middle of each."""
+    if image.mask is not None:
+        return mask_cells(find_islands(image.mask), n)
+    cells = grid_cells(*image.shape, n)
+    return cell_labels(cells, image.shape), middles(cells)
 
 
 def gradient(features: Features) -> np.ndarray:
     """How sharply color changes across each pixel, squared."""
-    lab = np.pad(features[..., COLOR], ((1, 1), (1, 1), (0, 0)), mode="edge")
-    down, across = lab[2:, 1:-1] - lab[:-2, 1:-1], lab[1:-1, 2:] - lab[1:-1, :-2]
+    color = features[..., COLOR]
+    down = neighbor(color, +1, axis=0) - neighbor(color, -1, axis=0)
+    across = neighbor(color, +1, axis=1) - neighbor(color, -1, axis=1)
     return (down**2 + across**2).sum(axis=2)
 
 
-def nudge(seeds: np.ndarray, cells: Cells, steepness: np.ndarray) -> np.ndarray:
-    """Move each seed off edges, to the flattest pixel around it in its own cell. In a tie it stays."""
-    moved = []
-    for (y, x), (top, bottom, left, right) in zip(seeds, cells, strict=True):
-        rows, columns = range(max(y - 1, top), min(y + 2, bottom)), range(max(x - 1, left), min(x + 2, right))
-        options = [(y, x)] + [(row, column) for row in rows for column in columns]
+def nudge(seeds: Seeds, cells: Labels, steepness: np.ndarray) -> Seeds:
+    """Move each seed off edges: to the lowest gradient in the 3×3 pixels around it, within its own cell."""
+    (height, width), moved = cells.shape, []
+    for y, x in seeds.tolist():
+        around = itertools.product(
+            range(max(y - 1, 0), min(y + 2, height)), range(max(x - 1, 0), min(x + 2, width))
+        )
+        options = [(y, x)] + [pixel for pixel in around if cells[pixel] == cells[y, x]]  # in a tie, it stays
         moved.append(min(options, key=lambda pixel: steepness[pixel]))
     return np.array(moved)
 
@@ -68,25 +78,25 @@ def window(center: np.ndarray, spacing: float) -> tuple[slice, ...]:
 
 
 def squared_distances(patch: Features, center: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """dc² and ds² from each pixel to a center, in float32."""
-    dy, dx, dl, da, db = np.moveaxis(patch.astype(np.float32) - center.astype(np.float32), -1, 0)
-    return (dl * dl + da * da) + db * db, dy * dy + dx * dx
+    """dc² and ds²: from each pixel to a center, in color and in space, in float32."""
+    squares = np.square(patch.astype(np.float32) - center.astype(np.float32))
+    return ordered_sum(squares[..., COLOR]), ordered_sum(squares[..., POSITION])
 
 
-def distance(patch: Features, center: np.ndarray, spacing: float, color_spread: float) -> np.ndarray:
-    """D² = (dc / m)² + (ds / S)²."""
-    color, space = squared_distances(patch, center)
-    return color * np.float32(1 / color_spread) + space * np.float32(1 / (spacing * spacing))
+def distance(patch: Features, center: np.ndarray, spacing: float, m_squared: float) -> np.ndarray:
+    """D² = dc² / m² + ds² / S². The nearest by D² is the nearest by D, so no root is taken."""
+    dc_squared, ds_squared = squared_distances(patch, center)
+    return dc_squared * np.float32(1 / m_squared) + ds_squared * np.float32(1 / (spacing * spacing))
 
 
 def assign(
-    features: Features, labels: Labels, centers: Centers, spacing: float, spread: np.ndarray
+    features: Features, labels: Labels, centers: Centers, spacing: float, m_squared: np.ndarray
 ) -> Labels:
     """Give each pixel to the nearest center that sees it, the first in a tie. An unseen pixel stays put."""
     labels, best = labels.copy(), np.full(labels.shape, np.inf, np.float32)
     for index, center in enumerate(centers):
         area = window(center, spacing)
-        d = distance(features[area], center, spacing, spread[index])
+        d = distance(features[area], center, spacing, m_squared[index])
         closer = d < best[area]
         labels[area][closer], best[area][closer] = index, d[closer]
     return labels
@@ -100,39 +110,45 @@ def update(features: Features, labels: Labels, centers: Centers) -> Centers:
 
 def measure_spread(features: Features, labels: Labels, centers: Centers, spacing: float) -> np.ndarray:
     """SLICO's m² for each center: the largest dc² to its own pixels in its window, and at least 1."""
-    spread = np.empty(len(centers))
+    m_squared = np.empty(len(centers))
     for index, center in enumerate(centers):
         area = window(center, spacing)
-        color, _ = squared_distances(features[area], center)
-        spread[index] = color[labels[area] == index].max(initial=1)
-    return spread
+        dc_squared, _ = squared_distances(features[area], center)
+        m_squared[index] = dc_squared[labels[area] == index].max(initial=1)
+    return m_squared
 
 
 def slic(
-    pixels: np.ndarray, n: int, compactness: float, max_iter: int, adaptive: bool, connected: bool
+    image: Raster, n: int, m: float, max_iter: int, adaptive: bool, connected: bool
 ) -> Generator[State, None, Fit]:
-    features, (height, width) = pixel_features(pixels), pixels.shape[:2]
-    cells, spacing = grid_cells(height, width, n), grid_spacing(height, width, n)
-    labels, seeds = cell_labels(cells, (height, width)), middles(cells)
-    spread = np.full(n, compactness * compactness)
-    yield State("seed", 0, features, labels, features[tuple(seeds.T)], spacing, spread)
+    """The paper's Algorithm 1. Seed n centers on a grid, assign and update in turn, then mend the pieces."""
 
-    seeds = nudge(seeds, cells, gradient(features))
-    centers = features[tuple(seeds.T)]
-    yield State("nudge", 0, features, labels, centers, spacing, spread)
+    def state(phase: str) -> State:
+        return State(phase, iteration, features, labels, centers, spacing, m_squared)
+
+    features, iteration = pixel_features(image), 0
+    labels, seeds = cells_and_middles(image, n)
+    spacing, m_squared = spacing_for(image, len(seeds)), np.full(len(seeds), m * m)
+    centers = features[seeds[:, 0], seeds[:, 1]]
+    yield state("seed")
+
+    seeds = nudge(seeds, labels, gradient(features))
+    centers = features[seeds[:, 0], seeds[:, 1]]
+    yield state("nudge")
 
     for iteration in range(1, max_iter + 1):
-        previous, labels = labels, assign(features, labels, centers, spacing, spread)
-        yield State("assign", iteration, features, labels, centers, spacing, spread)
-        if converged := iteration > 1 and np.array_equal(labels, previous):
+        previous, labels = labels, assign(features, labels, centers, spacing, m_squared)
+        yield state("assign")
+        converged = iteration > 1 and np.array_equal(labels, previous)  # the paper's residual error E is 0
+        if converged:
             break
         centers = update(features, labels, centers)
         if adaptive:
-            spread = measure_spread(features, labels, centers, spacing)
-        yield State("update", iteration, features, labels, centers, spacing, spread)
+            m_squared = measure_spread(features, labels, centers, spacing)
+        yield state("update")
 
     if connected:
         labels = enforce_connectivity(labels, seeds, features[..., COLOR], centers[:, COLOR])
         centers = update(features, labels, centers)
-        yield State("connect", iteration, features, labels, centers, spacing, spread)
+        yield state("connect")
     return Fit(labels, centers, iteration, converged)

@@ -7,7 +7,7 @@ second walk.
 
 import numpy as np
 
-from segedu.runtime.compiling import Integer, inline
+from segedu.runtime.fast.compiling import Integer, inline
 
 
 @inline

@@ -42,8 +42,8 @@ def test_no_two_versions_of_a_kernel_share_a_cache_file(tour):
 def test_bounds_checks_reach_inside_inlined_loads_and_stores():
     code = """
         import numpy as np
-        from segedu.runtime.compiling import inline, kernel
-        from segedu.runtime.lanes import LANES, load, store
+        from segedu.runtime.fast.compiling import inline, kernel
+        from segedu.runtime.fast.lanes import LANES, load, store
 
         @inline
         def copy_lanes(rows, source, target):

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from segedu.runtime import lanes
-from segedu.runtime.compiling import aligned
-from segedu.runtime.lanes import LANES, bits, convert, load, store
+from segedu.runtime.fast import lanes
+from segedu.runtime.fast.compiling import aligned
+from segedu.runtime.fast.lanes import LANES, bits, convert, load, store
 
 
 def arithmetic(a, b):

@@ -51,7 +51,7 @@ def compare_backends():
 
 def kernels_missed_by(work):
     """The names of the kernels that `work` never calls. Only a fresh process can tell."""
-    from segedu.runtime import compiling
+    from segedu.runtime.fast import compiling
 
     kernel, declared, called = compiling.kernel, set(), set()
 

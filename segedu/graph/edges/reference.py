@@ -1,12 +1,27 @@
 """Pixels are the graph's nodes, numbered row by row. All arithmetic is float32."""
 
+import itertools
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-Values = np.ndarray  # H×W×C: each pixel's feature
-Offsets = list[tuple[int, int]]  # rows down and columns right
+from segedu.runtime.exact import ordered_sum
+from segedu.segmentation.reference import neighbor
+
+Values = np.ndarray  # H×W×C: each pixel's feature, or NaN outside the mask
+Offsets = list[tuple[int, int]]  # the steps from a pixel to its neighbors: rows down and columns right
+
+# An edge is listed once, from one of its ends, so each pixel needs only half of the directions.
+RIGHT, DOWN, DOWN_RIGHT, UP_RIGHT = (0, 1), (1, 0), (1, 1), (-1, 1)
+FOUR_NEIGHBORS = [RIGHT, DOWN]
+EIGHT_NEIGHBORS = [RIGHT, DOWN, DOWN_RIGHT, UP_RIGHT]
+
+
+class Nearest(NamedTuple):
+    """In place of fixed steps: each pixel's neighbors are the n nearest in position and color."""
+
+    n: int
 
 
 class Edges(NamedTuple):
@@ -22,16 +37,15 @@ def gaussian_mask(sigma: float) -> np.ndarray:
     width = np.float32(max(sigma, 0.01))
     z = np.arange(math.ceil(4 * width) + 1, dtype=np.float32) / width
     mask = np.array([math.exp(-0.5 * square) for square in (z * z).tolist()], np.float32)
-    return mask / (2 * np.cumsum(mask[1:])[-1] + mask[0])
+    return mask / (2 * ordered_sum(mask[1:]) + mask[0])
 
 
 def blur_along(values: Values, mask: np.ndarray, axis: int) -> Values:
-    """Past the border, the last pixel repeats."""
-    here = np.arange(values.shape[axis])
-    total = mask[0] * values
-    for i in range(1, len(mask)):
-        before, after = values.take(here - i, axis, mode="clip"), values.take(here + i, axis, mode="clip")
-        total += mask[i] * (before + after)
+    """A weighted mean of the pixels on both sides. Past the border, the last pixel repeats."""
+    total, before, after = mask[0] * values, values, values
+    for share in mask[1:]:
+        before, after = neighbor(before, -1, axis), neighbor(after, +1, axis)
+        total += share * (before + after)
     return total
 
 
@@ -41,16 +55,8 @@ def blur(values: Values, sigma: float) -> Values:
     return blur_along(blur_along(values.astype(np.float32), mask, axis=1), mask, axis=0)
 
 
-def disc_offsets(radius: float, shape: tuple[int, ...]) -> Offsets:
-    """The steps to half of the pixels within `radius`, since each edge is listed once; nearest first.
-
-    A radius of 1 gives right and down; 1.5 adds down-right and up-right.
-    """
-    rows, columns = min(int(radius), shape[0] - 1), min(int(radius), shape[1] - 1)
-    box = [(dy, dx) for dx in range(columns, -1, -1) for dy in range(rows, -rows - 1, -1)]
-    half = [(dy, dx) for dy, dx in box if dx > 0 or dy > 0]
-    inside = [(dy, dx) for dy, dx in half if dy * dy + dx * dx <= radius * radius]
-    return sorted(inside, key=lambda step: step[0] ** 2 + step[1] ** 2)
+def squared_distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return ordered_sum(np.square(a - b))
 
 
 def edge_weights(points: np.ndarray, p: np.ndarray, q: np.ndarray) -> np.ndarray:
@@ -58,19 +64,29 @@ def edge_weights(points: np.ndarray, p: np.ndarray, q: np.ndarray) -> np.ndarray
     return np.sqrt(squared_distance(points[p], points[q]))
 
 
-def squared_distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Along the last axis, adding in order."""
-    return np.cumsum(np.square(a - b), axis=-1)[..., -1]
+def offset_edges(values: Values, offsets: Offsets) -> Edges:
+    """The paper's grid graph. The edges are listed pixel by pixel, and for each in the order of `offsets`."""
+    height, width, channels = values.shape
+    dy, dx = np.array(offsets, np.int32).reshape(-1, 2).T
+    y, x = np.indices((height, width), np.int32).reshape(2, -1, 1)
+    p, step = np.nonzero((y + dy >= 0) & (y + dy < height) & (x + dx < width))  # all that stay in the image
+    q = p + (dy * width + dx)[step]
+    weight = edge_weights(values.reshape(-1, channels), p, q)
+    inside = ~np.isnan(weight)
+    return Edges(p[inside], q[inside], weight[inside])
+
+
+def disc_offsets(radius: float, shape: tuple[int, ...]) -> Offsets:
+    """The steps to half of the pixels within `radius`: the nearest first, then the rightmost, then the lowest."""
+    rows, columns = min(int(radius), shape[0] - 1), min(int(radius), shape[1] - 1)
+    box = itertools.product(range(-rows, rows + 1), range(columns + 1))
+    half_disc = [(dy, dx) for dy, dx in box if (dx > 0 or dy > 0) and dy * dy + dx * dx <= radius * radius]
+    return sorted(half_disc, key=lambda step: (step[0] ** 2 + step[1] ** 2, -step[1], -step[0]))
 
 
 def grid_edges(values: Values, radius: float) -> Edges:
-    """Join each pixel to those within `radius`: pixel by pixel, and for each in the order of the offsets."""
-    height, width, channels = values.shape
-    dy, dx = np.array(disc_offsets(radius, values.shape), np.int32).reshape(-1, 2).T
-    y, x = np.indices((height, width), np.int32).reshape(2, -1, 1)
-    p, offset = np.nonzero((y + dy >= 0) & (y + dy < height) & (x + dx < width))
-    q = p + (dy * width + dx)[offset]
-    return Edges(p, q, edge_weights(values.reshape(-1, channels), p, q))
+    """Join each pixel to all those within `radius`."""
+    return offset_edges(values, disc_offsets(radius, values.shape))
 
 
 def nearest_neighbors(points: np.ndarray, y: int, x: int, n: int) -> np.ndarray:
@@ -93,17 +109,18 @@ def nearest_neighbors(points: np.ndarray, y: int, x: int, n: int) -> np.ndarray:
 
 
 def knn_edges(values: Values, n: int) -> Edges:
-    """Join each pixel to its n nearest in (x, y, color). That distance is also the edge's weight."""
+    """The paper's nearest-neighbor graph, in (x, y, color). That distance is also the edge's weight."""
     rows, columns = np.indices(values.shape[:2], np.float32)
-    points = np.dstack([columns, rows, values])
-    p = np.repeat(np.arange(rows.size), n)
-    q = np.concatenate([nearest_neighbors(points, y, x, n) for y, x in np.ndindex(rows.shape)])
+    points, inside = np.dstack([columns, rows, values]), ~np.isnan(values[..., 0])
+    p = np.repeat(np.flatnonzero(inside), n)
+    q = np.concatenate([nearest_neighbors(points, y, x, n) for y, x in np.argwhere(inside).tolist()])
     return Edges(p, q, edge_weights(points.reshape(rows.size, -1), p, q))
 
 
-def build_edges(values: Values, radius: float, n_neighbors: int) -> Edges:
-    """The nearest-neighbor graph if `n_neighbors` is positive; else the grid graph."""
-    return knn_edges(values, n_neighbors) if n_neighbors else grid_edges(values, radius)
+def build_edges(values: Values, neighbors: Offsets | Nearest) -> Edges:
+    return (
+        knn_edges(values, neighbors.n) if isinstance(neighbors, Nearest) else offset_edges(values, neighbors)
+    )
 
 
 def sort_edges(edges: Edges) -> Edges:

@@ -3,29 +3,33 @@
 - A pixel adds to one tally for each feature, which counts the pixels in a bin and sums their
   remainders. Both bins' votes, the region's size and the feature's sum all follow from the tallies.
 - Pixel sides on one border come close together, so a small table counts them before they are sorted.
+- The first row of the tallies is for the pixels outside the mask, and is thrown away.
 """
+
+import functools
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from segedu.color.fast import CHUNK, fill_with_lab, new_chunk
-from segedu.color.reference import linear_table
+from segedu.color.reference import bands, linear_table
 from segedu.regions.adjacency.reference import (
     BIN_WIDTH,
+    BINS,
     CHROMA_SHIFT,
-    N_BINS,
     TEXTURE_CAP,
     TEXTURE_GAIN,
     UNIT,
     Graph,
+    bin_counts,
     texture_reach,
 )
-from segedu.runtime.compiling import Integer, inline, kernel
-from segedu.runtime.lanes import LANES, bits, load, lowest_bit, store
+from segedu.runtime.fast.compiling import Integer, inline, kernel
+from segedu.runtime.fast.lanes import LANES, bits, load, lowest_bit, store
 from segedu.runtime.threads import in_parallel
-from segedu.segmentation.reference import Labels
+from segedu.segmentation.reference import OUTSIDE, Labels
 
-ALL_BINS = sum(N_BINS)
-FIRST_BIN = tuple(sum(N_BINS[:feature]) for feature in range(len(N_BINS) + 1))
 ONE_PIXEL = 1 << 32  # a tally holds the count above the sum of remainders
 REGION_BITS, LENGTH_BITS = 20, 23  # a record of a border holds two regions, and then a length
 LONGEST = (1 << LENGTH_BITS) - 1
@@ -33,9 +37,9 @@ TABLE_BITS = 12
 
 
 @inline
-def tally(tallies: np.ndarray, region: Integer, feature: int, value: Integer) -> None:
+def tally(tallies: np.ndarray, region: Integer, first_bin: int, value: Integer) -> None:
     below, part = np.uint64(value) // np.uint64(BIN_WIDTH), np.int64(value) & (BIN_WIDTH - 1)
-    tallies[np.uint32(region), np.uint64(FIRST_BIN[feature]) + below] += ONE_PIXEL + part
+    tallies[np.uint32(region + 1), np.uint64(first_bin) + below] += ONE_PIXEL + part
 
 
 @kernel
@@ -60,8 +64,26 @@ def tally_colors(
             region, light, a, b = labels[pixel], rounded[i], rounded[CHUNK + i], rounded[2 * CHUNK + i]
             lightness[pixel] = light
             tally(tallies, region, 0, light)
-            tally(tallies, region, 1, a + CHROMA_SHIFT)
-            tally(tallies, region, 2, b + CHROMA_SHIFT)
+            tally(tallies, region, BINS, a + CHROMA_SHIFT)
+            tally(tallies, region, 3 * BINS, b + CHROMA_SHIFT)
+
+
+@kernel
+def tally_bands(
+    start: int,
+    stop: int,
+    values: np.ndarray,
+    table: np.ndarray,
+    labels: Labels,
+    lightness: np.ndarray,
+    tallies: np.ndarray,
+) -> None:
+    for pixel in range(np.uint64(start), np.uint64(stop)):
+        total = 0
+        for band in range(values.shape[1]):
+            total += table[values[pixel, band]]
+            tally(tallies, labels[pixel], band * BINS, table[values[pixel, band]])
+        lightness[pixel] = np.uint32(total) // np.uint32(values.shape[1])
 
 
 @inline
@@ -88,62 +110,84 @@ def tally_textures(
     across: np.ndarray,
     down: np.ndarray,
 ) -> None:
-    width = len(across)
+    width, first_bin = len(across), tallies.shape[1] - 2 * BINS
     for y in range(start, stop):
         has_row_below = (y + reach) * width < len(labels)
         measure_texture(labels, lightness, y * width, reach, max(width - reach, 0), across)
         measure_texture(labels, lightness, y * width, reach * width, width * has_row_below, down)
         for x in range(width):
             region = labels[np.uint64(y * width + x)]
-            tally(tallies, region, 3, across[x])
-            tally(tallies, region, 4, down[x])
+            tally(tallies, region, first_bin, across[x])
+            tally(tallies, region, first_bin + BINS, down[x])
 
 
 @kernel
 def tallies_to_votes(
-    start: int, stop: int, tallies: np.ndarray, sizes: np.ndarray, means: np.ndarray
+    start: int, stop: int, tallies: np.ndarray, first_bins: np.ndarray, sizes: np.ndarray, means: np.ndarray
 ) -> None:
     for region in range(np.uint64(start), np.uint64(stop)):
-        for feature in range(len(N_BINS)):
+        for feature in range(means.shape[1]):
             size = total = carried = 0
-            for i in range(N_BINS[feature]):
-                column = np.uint64(FIRST_BIN[feature] + i)
+            for i in range(first_bins[feature + 1] - first_bins[feature]):
+                column = np.uint64(first_bins[feature] + i)
                 count, parts = tallies[region, column] >> 32, tallies[region, column] & (ONE_PIXEL - 1)
                 tallies[region, column] = BIN_WIDTH * count - parts + carried
                 size, total, carried = size + count, total + BIN_WIDTH * i * count + parts, parts
             sizes[region], means[region, feature] = size, total / (UNIT * size)
 
 
-def describe(pixels: np.ndarray, labels: Labels, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+@functools.cache
+def band_table(dtype: np.dtype) -> np.ndarray:
+    """The feature for every level that a band can hold."""
+    return np.rint(UNIT * bands(np.arange(np.iinfo(dtype).max + 1, dtype=dtype))).astype(np.int16)
+
+
+def describe(
+    pixels: np.ndarray, labels: Labels, n: int, space: str
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each region's size, means and histograms."""
-    height, width = labels.shape
+    height, width, n_channels = pixels.shape
     flat, lightness = labels.ravel(), np.empty(labels.size, np.int16)
+    first_bins = np.cumsum([0, *bin_counts(n_channels, space)])
     tables: list[np.ndarray] = []
     idle: list[np.ndarray] = []
 
-    def with_tallies(start: int, stop: int, is_color: bool) -> None:
+    def with_tallies(
+        start: int, stop: int, task: Callable[..., None], args: tuple[Any, ...], *scratch: Any
+    ) -> None:
         try:
             tallies = idle.pop()
         except IndexError:
-            tables.append(tallies := np.zeros((n, ALL_BINS), np.int64))
-        if is_color:
-            scratch = *new_chunk(), np.empty(3 * CHUNK, np.int32)
-            tally_colors(
-                start, stop, pixels.ravel(), linear_table(pixels.dtype), flat, lightness, tallies, *scratch
-            )
-        else:
-            rows = np.empty((2, width), np.int16)
-            tally_textures(start, stop, flat, lightness, texture_reach(flat.size), tallies, *rows)
+            tables.append(tallies := np.zeros((n + 1, first_bins[-1]), np.int64))
+        task(start, stop, *args, tallies, *scratch)
         idle.append(tallies)
 
-    least = n * ALL_BINS // 2  # fewer pixels would not repay a thread's own table
-    in_parallel(with_tallies, flat.size, True, cost=5, least=least)
-    in_parallel(with_tallies, height, False, cost=1.5 * width, least=1 + least // width)
-    histograms, sizes, means = tables[0], np.empty(n, np.int64), np.empty((n, len(N_BINS)))
+    least = n * int(first_bins[-1]) // 2  # fewer pixels would not repay a thread's own table
+    if space == "lab":
+        args = pixels.ravel(), linear_table(pixels.dtype), flat, lightness
+        in_parallel(with_tallies, flat.size, tally_colors, args, cost=5, least=least, scratch=color_scratch)
+    else:
+        args = pixels.reshape(flat.size, -1), band_table(pixels.dtype), flat, lightness
+        in_parallel(with_tallies, flat.size, tally_bands, args, cost=n_channels, least=least)
+    n_inside = flat.size - sum(int((tallies[0, :BINS] >> 32).sum()) for tallies in tables)
+    in_parallel(
+        with_tallies,
+        height,
+        tally_textures,
+        (flat, lightness, texture_reach(n_inside)),
+        cost=1.5 * width,
+        least=1 + least // width,
+        scratch=lambda: tuple(np.empty((2, width), np.int16)),
+    )
+    histograms, sizes, means = tables[0][1:], np.empty(n, np.int64), np.empty((n, n_channels + 2))
     for tallies in tables[1:]:
-        histograms += tallies
-    in_parallel(tallies_to_votes, n, histograms, sizes, means, cost=100)
+        histograms += tallies[1:]
+    in_parallel(tallies_to_votes, n, histograms, first_bins, sizes, means, cost=first_bins[-1])
     return sizes, means, histograms
+
+
+def color_scratch() -> tuple[np.ndarray, ...]:
+    return *new_chunk(), np.empty(3 * CHUNK, np.int32)
 
 
 @inline
@@ -187,7 +231,7 @@ def record_borders(start: int, stop: int, labels: Labels, table: np.ndarray, rec
                     x = left + lowest_bit(sides)
                     sides &= sides - 1
                     a, b = labels[np.uint64(y), np.uint64(x)], labels[np.uint64(y + dy), np.uint64(x + dx)]
-                    if a != b:
+                    if a != b and min(a, b) != OUTSIDE:
                         count = count_side(pair_code(a, b), table, records, count)
     return count
 
@@ -208,5 +252,5 @@ def borders(labels: Labels) -> tuple[np.ndarray, np.ndarray]:
     return np.stack([codes >> REGION_BITS, codes & ((1 << REGION_BITS) - 1)], axis=1), lengths
 
 
-def build_graph(pixels: np.ndarray, labels: Labels, n: int) -> Graph:
-    return Graph(labels, *describe(pixels, labels, n), *borders(labels))
+def build_graph(pixels: np.ndarray, labels: Labels, n: int, space: str = "lab") -> Graph:
+    return Graph(labels, *describe(pixels, labels, n, space), *borders(labels), np.zeros(n, np.int32))

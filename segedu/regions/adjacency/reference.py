@@ -1,7 +1,8 @@
 """Regions are the graph's nodes, and an edge joins two that share a border.
 
 Each pixel has five features: L*, a*, b*, and as texture how much L* changes to the right and
-downward. They are whole numbers, so every sum here is exact in any order.
+downward. They are whole numbers, so every sum here is exact in any order. Measurements have their
+bands in place of L*, a* and b*, and their texture is that of the bands' mean.
 """
 
 import math
@@ -9,24 +10,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segedu.color.reference import rgb_to_lab
+from segedu.color.reference import bands, rgb_to_lab
 from segedu.graph.edges.reference import edge_weights
-from segedu.segmentation.reference import Labels, sums_by_label, touching_pairs
+from segedu.segmentation.reference import OUTSIDE, Labels, borders, sizes_by_label, sums_by_label
 
 UNIT = 4  # features count quarters of a CIELAB unit
 CHROMA_SHIFT = 112 * UNIT  # makes a* and b* positive
 TEXTURE_GAIN, TEXTURE_CAP = 4, 100 * UNIT
 BIN_WIDTH = 8 * UNIT
-N_BINS = (14, 28, 28, 14, 14)  # for each feature
+BINS = 14  # for a feature that runs from 0 to 100; a* and b* take twice as many
 
 
 class Graph(NamedTuple):
-    labels: Labels  # H×W: each pixel's region, 0..n-1
+    labels: Labels  # H×W: each pixel's region, 0..n-1, or OUTSIDE
     sizes: np.ndarray  # n: in pixels
     means: np.ndarray  # n×5: of the features, in CIELAB units
     histograms: np.ndarray  # n×98: the five features' histograms, end to end
     pairs: np.ndarray  # m×2: the regions a < b that touch, sorted by a and then b
     lengths: np.ndarray  # m: how many pixel sides each pair shares
+    markers: np.ndarray  # n: the marker in each region, or 0
+
+    @property
+    def n_channels(self) -> int:
+        """How many of the features are color, or bands. The last two are texture."""
+        return self.means.shape[1] - 2
+
+
+def bin_counts(n_channels: int, space: str) -> list[int]:
+    """How many bins each feature's histogram has."""
+    return [BINS, 2 * BINS, 2 * BINS, BINS, BINS] if space == "lab" else [BINS] * (n_channels + 2)
 
 
 def texture_reach(n_pixels: int) -> int:
@@ -42,12 +54,19 @@ def texture(lightness: np.ndarray, labels: Labels, reach: int) -> np.ndarray:
     return np.minimum(TEXTURE_GAIN * change, TEXTURE_CAP)
 
 
-def pixel_features(pixels: np.ndarray, labels: Labels) -> np.ndarray:
-    """H×W×5 whole numbers, none negative."""
-    lightness, a, b = np.rint(UNIT * rgb_to_lab(pixels)).astype(np.int16).transpose(2, 0, 1)
-    reach = texture_reach(labels.size)
-    across, down = texture(lightness, labels, reach), texture(lightness.T, labels.T, reach).T
-    return np.dstack([lightness, a + CHROMA_SHIFT, b + CHROMA_SHIFT, across, down])
+def color_features(pixels: np.ndarray, space: str) -> tuple[np.ndarray, np.ndarray]:
+    """H×W×C whole numbers, none negative, and the H×W lightness."""
+    if space == "bands":
+        values = np.rint(UNIT * bands(pixels)).astype(np.int16)
+        return values, values.sum(axis=2) // values.shape[2]
+    lab = np.rint(UNIT * rgb_to_lab(pixels)).astype(np.int16)
+    return lab + np.array([0, CHROMA_SHIFT, CHROMA_SHIFT], np.int16), lab[..., 0]
+
+
+def pixel_features(pixels: np.ndarray, labels: Labels, space: str = "lab") -> np.ndarray:
+    color, lightness = color_features(pixels, space)
+    reach = texture_reach(np.count_nonzero(labels != OUTSIDE))
+    return np.dstack([color, texture(lightness, labels, reach), texture(lightness.T, labels.T, reach).T])
 
 
 def histogram(feature: np.ndarray, labels: Labels, n: int, n_bins: int) -> np.ndarray:
@@ -59,19 +78,17 @@ def histogram(feature: np.ndarray, labels: Labels, n: int, n_bins: int) -> np.nd
     return votes
 
 
-def borders(labels: Labels, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """The pairs of regions that touch, and the length of each pair's border."""
-    p, q = touching_pairs(labels)
-    a, b = np.minimum(p, q)[p != q], np.maximum(p, q)[p != q]
-    codes, lengths = np.unique(a.astype(np.int64) * n + b, return_counts=True)
-    return np.stack(np.divmod(codes, n), axis=1), lengths
-
-
-def build_graph(pixels: np.ndarray, labels: Labels, n: int) -> Graph:
-    features, sizes = pixel_features(pixels, labels), np.bincount(labels.ravel())
-    means = sums_by_label(features, labels, n) / (UNIT * sizes[:, None])
-    histograms = [histogram(features[..., i], labels, n, n_bins) for i, n_bins in enumerate(N_BINS)]
-    return Graph(labels, sizes, means, np.hstack(histograms), *borders(labels, n))
+def build_graph(pixels: np.ndarray, labels: Labels, n: int, space: str = "lab") -> Graph:
+    inside = labels != OUTSIDE
+    features, regions, sizes = (
+        pixel_features(pixels, labels, space)[inside],
+        labels[inside],
+        sizes_by_label(labels),
+    )
+    means = sums_by_label(features, regions, n) / (UNIT * sizes[:, None])
+    counts = bin_counts(pixels.shape[2], space)
+    histograms = [histogram(features[:, i], regions, n, n_bins) for i, n_bins in enumerate(counts)]
+    return Graph(labels, sizes, means, np.hstack(histograms), *borders(labels, n), np.zeros(n, np.int32))
 
 
 def mean_distances(graph: Graph, n_features: int) -> np.ndarray:

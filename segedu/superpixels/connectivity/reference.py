@@ -2,10 +2,18 @@
 
 import numpy as np
 
-from segedu.segmentation.reference import Labels, means_by_label, renumber, touching_pairs
+from segedu.runtime.exact import ordered_sum
+from segedu.segmentation.reference import (
+    OUTSIDE,
+    Labels,
+    borders,
+    means_by_label,
+    relabel,
+    renumber,
+    sizes_by_label,
+    touching_pairs,
+)
 from segedu.unionfind.reference import UnionFind
-
-Color = np.ndarray | tuple[float, float, float]
 
 STRAY = -1  # the owner of a piece that has none yet
 
@@ -17,14 +25,20 @@ def find_pieces(labels: Labels) -> Labels:
     alike = labels.flat[p] == labels.flat[q]
     for a, b in zip(p[alike].tolist(), q[alike].tolist(), strict=True):
         sets.union(a, b)
-    return renumber(np.reshape([sets.find(pixel) for pixel in range(labels.size)], labels.shape))[0]
+    roots = np.reshape([sets.find(pixel) for pixel in range(labels.size)], labels.shape)
+    return renumber(np.where(labels == OUTSIDE, OUTSIDE, roots))[0]
+
+
+def find_islands(mask: np.ndarray) -> Labels:
+    """Number the pieces of a mask."""
+    return np.zeros(mask.shape, np.int32) if mask.all() else find_pieces(np.where(mask, 0, OUTSIDE))
 
 
 def keep_largest(pieces: Labels, labels: Labels) -> np.ndarray:
     """Each piece's owner: its cluster if it is that cluster's largest (the first in a tie), else STRAY."""
-    sizes = np.bincount(pieces.ravel())
+    sizes, inside = sizes_by_label(pieces), pieces != OUTSIDE
     cluster = np.empty(len(sizes), np.int32)
-    cluster[pieces] = labels
+    cluster[pieces[inside]] = labels[inside]
     by_size = np.argsort(-sizes, kind="stable")
     largest = by_size[np.unique(cluster[by_size], return_index=True)[1]]
     owner = np.full(len(sizes), STRAY, np.int32)
@@ -34,16 +48,15 @@ def keep_largest(pieces: Labels, labels: Labels) -> np.ndarray:
 
 def neighboring_pieces(pieces: Labels) -> list[set[int]]:
     neighbors: list[set[int]] = [set() for _ in range(pieces.max() + 1)]
-    p, q = touching_pairs(pieces)
-    for a, b in zip(p[p != q].tolist(), q[p != q].tolist(), strict=True):
+    for a, b in borders(pieces, len(neighbors))[0].tolist():
         neighbors[a].add(b)
         neighbors[b].add(a)
     return neighbors
 
 
-def color_distance(a: Color, b: Color) -> float:
-    dl, da, db = a[0] - b[0], a[1] - b[1], a[2] - b[2]
-    return (dl * dl + da * da) + db * db
+def color_distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Squared."""
+    return ordered_sum(np.square(a - b))
 
 
 def adopt_strays(pieces: Labels, owner: np.ndarray, lab: np.ndarray, center_colors: np.ndarray) -> np.ndarray:
@@ -52,15 +65,22 @@ def adopt_strays(pieces: Labels, owner: np.ndarray, lab: np.ndarray, center_colo
     while STRAY in owner:
         before, owner = owner.tolist(), owner.copy()
         for piece in np.flatnonzero(owner == STRAY):
-            if options := {before[other] for other in neighbors[piece]} - {STRAY}:
-                _, owner[piece] = min((color_distance(colors[piece], center_colors[k]), k) for k in options)
+            if options := sorted({before[other] for other in neighbors[piece]} - {STRAY}):
+                owner[piece] = options[np.argmin(color_distance(colors[piece], center_colors[options]))]
     return owner
+
+
+def pieces_and_owners(labels: Labels, seeds: np.ndarray) -> tuple[Labels, np.ndarray]:
+    """Cut the clusters into pieces. Each keeps one on its seed's island, so that no island is left without."""
+    labels, at_seeds = labels.copy(), (seeds[:, 0], seeds[:, 1])
+    labels[at_seeds] = np.arange(len(seeds))  # so that every cluster has a piece to keep
+    pieces, islands = find_pieces(labels), find_islands(labels != OUTSIDE)
+    at_home = islands == islands[at_seeds][labels]
+    return pieces, keep_largest(pieces, np.where(at_home, labels, STRAY))
 
 
 def enforce_connectivity(
     labels: Labels, seeds: np.ndarray, lab: np.ndarray, center_colors: np.ndarray
 ) -> Labels:
-    labels = labels.copy()
-    labels[tuple(seeds.T)] = np.arange(len(seeds))  # so that every cluster has a piece to keep
-    pieces = find_pieces(labels)
-    return adopt_strays(pieces, keep_largest(pieces, labels), lab, center_colors)[pieces]
+    pieces, owner = pieces_and_owners(labels, seeds)
+    return relabel(pieces, adopt_strays(pieces, owner, lab, center_colors))

@@ -9,11 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from segedu.clustering.blocks import BLOCK, measure_box, new_blocks
 from segedu.clustering.fast import lloyd_on_blocks, look_up
-from segedu.clustering.reference import Fit, grid_step
-from segedu.runtime.compiling import kernel
-from segedu.runtime.lanes import LANES, load, store
+from segedu.clustering.fast.blocks import BLOCK, measure_box, new_blocks
+from segedu.clustering.reference import Fit
+from segedu.images.raster import extent
+from segedu.runtime.exact import grid_step
+from segedu.runtime.fast.compiling import kernel
+from segedu.runtime.fast.lanes import LANES, load, store
 from segedu.runtime.threads import in_parallel
 from segedu.superpixels.whole_image.reference import initial_pixels
 
@@ -42,7 +44,7 @@ def largest_magnitude(values: np.ndarray, channel: int) -> float:
 
 
 def by_channel(measure: Callable[[np.ndarray, int], float], colors: np.ndarray) -> list[float]:
-    values = colors.reshape(-1, colors.shape[2])
+    values = colors.reshape(-1, colors.shape[-1])
     spans = in_parallel(
         lambda *span: [measure(values, c) for c in range(*span)], values.shape[1], cost=len(values)
     )
@@ -54,15 +56,16 @@ def largest_deviation(colors: np.ndarray) -> float:
 
 
 @kernel
-def snake_through_bands(height: int, width: int, order: np.ndarray, place: np.ndarray) -> None:
+def snake_through_bands(inside: np.ndarray, order: np.ndarray, place: np.ndarray) -> None:
     """List the pixels of each band column by column, turning around at the end of every band."""
-    count = 0
+    (height, width), count = inside.shape, 0
     for top in range(0, height, BAND):
         for step in range(width):
             x = width - 1 - step if top // BAND % 2 else step
             for y in range(top, min(top + BAND, height)):
-                order[count], place[y * width + x] = y * width + x, count
-                count += 1
+                if inside[np.uint64(y), np.uint64(x)]:
+                    order[count], place[y * width + x] = y * width + x, count
+                    count += 1
 
 
 @kernel
@@ -93,11 +96,13 @@ def fill_blocks(
 
 
 def slic_global(colors: np.ndarray, ratio: float, n: int, max_iter: int) -> Fit:
-    height, width, channels = colors.shape
-    order, place = np.empty(height * width, np.uint32), np.empty(height * width, np.uint32)
-    snake_through_bands(height, width, order, place)
+    (_, width, channels), inside = colors.shape, ~np.isnan(colors[..., 0])
+    order, place = np.empty(np.count_nonzero(inside), np.uint32), np.empty(inside.size, np.uint32)
+    snake_through_bands(inside, order, place)
+    place = place if len(order) == len(place) else place[inside.ravel()]
 
-    largest = width, height, *(ratio * value for value in by_channel(largest_magnitude, colors))
+    last_x, last_y = extent(inside.any(axis=0))[1], extent(inside.any(axis=1))[1]
+    largest = last_x, last_y, *(ratio * value for value in by_channel(largest_magnitude, colors))
     steps = np.array([grid_step(value) for value in largest])
     blocks = new_blocks(len(order), len(steps), np.float32)
     args = colors.reshape(-1, channels), width, ratio, steps, order, blocks.points, blocks.boxes

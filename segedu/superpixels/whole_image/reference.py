@@ -4,19 +4,20 @@ from collections.abc import Generator
 
 import numpy as np
 
-from segedu.clustering.reference import Fit, Points, State, lloyd, to_grid
+from segedu.clustering.reference import Fit, Points, State, lloyd
+from segedu.runtime.exact import ordered_sum, to_grid
 
 SMALLEST_SPREAD = 1e-3  # keeps the ratio finite on a flat image
 
 
 def standard_deviation(values: np.ndarray) -> float:
-    """The sample standard deviation, adding in order. That of a single value is 0."""
-    mean = np.cumsum(values)[-1] / values.size
-    return float(np.sqrt(np.cumsum(np.square(values - mean))[-1] / max(values.size - 1, 1)))
+    """The sample standard deviation. That of a single value is 0."""
+    mean = ordered_sum(values) / values.size
+    return float(np.sqrt(ordered_sum(np.square(values - mean)) / max(values.size - 1, 1)))
 
 
 def largest_deviation(colors: np.ndarray) -> float:
-    return max(standard_deviation(colors[..., channel]) for channel in range(colors.shape[2]))
+    return max(standard_deviation(colors[..., channel].ravel()) for channel in range(colors.shape[-1]))
 
 
 def scaling_ratio(shape: tuple[int, ...], deviation: float, compactness: float) -> float:
@@ -27,8 +28,8 @@ def scaling_ratio(shape: tuple[int, ...], deviation: float, compactness: float) 
 
 def pixel_features(colors: np.ndarray, ratio: float) -> Points:
     """One point for each pixel, in row order: x and y, counted from 1, then scaled color."""
-    y, x = np.mgrid[1 : colors.shape[0] + 1, 1 : colors.shape[1] + 1]
-    return to_grid([x, y, *np.moveaxis(colors * ratio, -1, 0)])
+    y, x = np.nonzero(~np.isnan(colors[..., 0]))  # outside the mask, colors are NaN
+    return to_grid([x + 1, y + 1, *(colors[y, x] * ratio).T])
 
 
 def initial_pixels(n_pixels: int, n: int) -> np.ndarray:

@@ -8,15 +8,16 @@
 
 import numpy as np
 
-from segedu.clustering.blocks import BLOCK, Blocks, assign_span, make_blocks
-from segedu.clustering.distinct import distinct_colors
-from segedu.clustering.lottery import choose_centers
-from segedu.clustering.reference import Centers, Fit, Points, to_grid, update
+from segedu.clustering.fast.blocks import BLOCK, Blocks, assign_span, make_blocks
+from segedu.clustering.fast.distinct import distinct_colors
+from segedu.clustering.fast.lottery import choose_centers
+from segedu.clustering.reference import Centers, Fit, Points, update
+from segedu.color import reference as color
 from segedu.color.fast import rgb_to_lab
-from segedu.color.reference import levels
 from segedu.runtime import progress
-from segedu.runtime.compiling import kernel
-from segedu.runtime.lanes import whole_vectors
+from segedu.runtime.exact import to_grid
+from segedu.runtime.fast.compiling import kernel
+from segedu.runtime.fast.lanes import whole_vectors
 from segedu.runtime.random import SplitMix64
 from segedu.runtime.threads import in_parallel
 
@@ -57,7 +58,9 @@ def look_up(start: int, stop: int, table: np.ndarray, index: np.ndarray, out: np
 
 def color_blocks(colors: np.ndarray, counts: np.ndarray, space: str) -> Blocks:
     """The grid depends on the largest value alone, which dropping repeats does not change."""
-    return make_blocks(to_grid(list((rgb_to_lab(colors) if space == "lab" else levels(colors)).T)), counts)
+    return make_blocks(
+        to_grid(list((rgb_to_lab(colors) if space == "lab" else color.colors(colors, space)).T)), counts
+    )
 
 
 def kmeans(

@@ -6,9 +6,10 @@ by first appearance, as in the reference.
 
 import numpy as np
 
-from segedu.runtime.compiling import Integer, inline, kernel
-from segedu.runtime.lanes import LANES, WORD, bits, count_bits, load, lowest_bit
-from segedu.segmentation.reference import Labels
+from segedu.runtime.fast.compiling import Integer, inline, kernel
+from segedu.runtime.fast.lanes import LANES, WORD, bits, count_bits, load, lowest_bit
+from segedu.segmentation.reference import OUTSIDE, Labels
+from segedu.superpixels.fast.layout import Shape, as_image, new_planes_and_labels
 from segedu.unionfind.fast import find
 
 Runs = np.ndarray  # a row for each run, and one to end the last
@@ -84,8 +85,8 @@ def chain_runs(labels: Labels, runs: Runs, parent: np.ndarray, pieces: Pieces) -
         pieces[piece, LABEL] = labels[np.uint32(runs[run, START])]
 
 
-def find_pieces(labels: Labels, stride: int) -> tuple[Runs, Pieces]:
-    """The padding, which is all one piece, comes first."""
+def find_pieces(labels: Labels, stride: int) -> tuple[Runs, Pieces, np.ndarray]:
+    """Also each run's piece. The padding, which is all one piece, comes first."""
     ends, before = np.empty(len(labels) // WORD - 1, np.int64), np.empty(len(labels) // WORD - 1, np.int32)
     n_runs = mark_run_ends(labels, ends, before)
     runs, parent = np.empty((n_runs + 1, 2), np.int32), np.arange(n_runs, dtype=np.uint32)
@@ -93,4 +94,13 @@ def find_pieces(labels: Labels, stride: int) -> tuple[Runs, Pieces]:
     pieces = np.zeros((n_runs - unite_runs(labels, stride, ends, before, runs, parent), 3), np.int32)
     pieces[:, RUN] = END
     chain_runs(labels, runs, parent, pieces)
-    return runs, pieces
+    return runs, pieces, parent
+
+
+def find_islands(mask: np.ndarray) -> tuple[Labels, Shape]:
+    """The pieces of a mask, numbered as in the reference, with padding."""
+    _, labels, shape = new_planes_and_labels(len(mask), mask.shape[1], 0)
+    as_image(labels, shape)[...] = mask
+    runs, pieces, piece_of_run = find_pieces(labels, shape[2])
+    numbers = np.where(pieces[:, LABEL], np.cumsum(pieces[:, LABEL]) - 1, OUTSIDE).astype(np.int32)
+    return np.repeat(numbers[piece_of_run], np.diff(runs[:, START])), shape

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from segedu.clustering.reference import Points
-from segedu.runtime.compiling import aligned, inline, kernel
-from segedu.runtime.lanes import LANES, Lanes, bits, convert, largest, load, lowest_bit, smallest, store
+from segedu.runtime.fast.compiling import aligned, inline, kernel
+from segedu.runtime.fast.lanes import LANES, Lanes, bits, convert, largest, load, lowest_bit, smallest, store
 from segedu.runtime.threads import in_parallel
 
 Axes = tuple[int, ...] | np.ndarray  # 0..D-1; a tuple's length is known when compiling, so its loops unroll
@@ -149,6 +149,7 @@ def assign_span(
     dimensions, room = centers.shape
     changes = np.zeros((room + 1, dimensions + 1))  # the label -1, "none yet", gets the spare last row
     scratch = np.empty(room, centers.dtype), np.empty(room, np.int32), np.empty(LANES, np.int32)
-    # Pixels have three or five features, so each count is worth compiling for. Other points may have any.
-    axes = tuple(range(dimensions)) if centers.dtype == np.float32 else np.arange(dimensions)
+    # A photo's pixels have three or five features, so those counts are worth compiling for.
+    is_usual = dimensions in (3, 5) and centers.dtype == np.float32
+    axes = tuple(range(dimensions)) if is_usual else np.arange(dimensions)
     return assign_blocks(start, stop, *blocks, labels, centers, axes, changes, *scratch), changes

@@ -7,11 +7,21 @@ of one round do not depend on each other, so threads share them.
 
 import numpy as np
 
-from segedu.runtime.compiling import Integer, inline, kernel
-from segedu.runtime.lanes import LANES, lane_numbers, load, prefetch, store
+from segedu.runtime.fast.compiling import Integer, inline, kernel
+from segedu.runtime.fast.lanes import LANES, lane_numbers, load, prefetch, store
 from segedu.runtime.threads import in_parallel
-from segedu.segmentation.reference import Labels
-from segedu.superpixels.connectivity.pieces import (
+from segedu.segmentation.reference import OUTSIDE, Labels
+from segedu.superpixels.fast.layout import (
+    CHANNELS,
+    COUNT,
+    Planes,
+    Sums,
+    add_run,
+    index,
+    move_pixel,
+    n_channels,
+)
+from segedu.superpixels.fast.pieces import (
     END,
     LABEL,
     NEXT,
@@ -22,11 +32,7 @@ from segedu.superpixels.connectivity.pieces import (
     Runs,
     find_pieces,
 )
-from segedu.superpixels.connectivity.reference import color_distance
-from segedu.superpixels.layout import Planes, Sums, index, move_pixel, transfer
 from segedu.superpixels.reference import LAB_STEPS, Centers
-
-inline(color_distance)
 
 LOOK_AHEAD = 4  # strays
 MEMORY = 256  # labels
@@ -50,15 +56,18 @@ def paint(labels: Labels, runs: Runs, run: Integer, label: Integer) -> None:
 
 
 @kernel
-def mark_strays(labels: Labels, runs: Runs, pieces: Pieces, kept: np.ndarray, strays: np.ndarray) -> int:
-    """List the strays, and label their pixels ~piece, which is negative."""
+def mark_strays(
+    labels: Labels, runs: Runs, pieces: Pieces, claims: np.ndarray, kept: np.ndarray, strays: np.ndarray
+) -> int:
+    """Each cluster keeps its piece with the largest claim. List the rest, and label their pixels ~piece."""
     for piece in range(len(pieces)):
         k = np.uint32(pieces[piece, LABEL])
         rival = piece if kept[k] == END else kept[k]
-        kept[k] = piece if pieces[piece, SIZE] > pieces[rival, SIZE] else rival
+        kept[k] = piece if claims[piece] > claims[rival] else rival
     count = 0
     for piece in range(len(pieces)):
-        if kept[np.uint32(pieces[piece, LABEL])] != piece:
+        k = np.uint32(pieces[piece, LABEL])
+        if kept[k] != piece and k != len(kept) - 1:  # the last label is the outside's
             paint(labels, runs, pieces[piece, RUN], np.int32(~piece))
             strays[count], count = piece, count + 1
     return count
@@ -83,10 +92,12 @@ def survey(
     visit: int,
     seen: np.ndarray,
     found: np.ndarray,
-) -> tuple[tuple[int, ...], np.ndarray]:
-    """A chain of runs' totals, and the labels in and beside it."""
-    rows: Integer = 0
-    count = columns = lightness = a = b = size = 0
+    totals: Sums,
+) -> int:
+    """Total a chain of runs in row 0 of `totals`. List the labels beside it in `found`, and count them."""
+    count = 0
+    for i in range(CHANNELS + n_channels(planes)):
+        totals[0, i] = 0
     while run != END:
         start, stop = runs[np.uint32(run), START], runs[np.uint32(run + 1), START]
         count = note(labels[np.uint64(start - 1)], visit, seen, found, count)
@@ -94,28 +105,26 @@ def survey(
         for p in range(np.uint32(start), np.uint32(stop)):
             count = note(labels[np.uint32(p - stride)], visit, seen, found, count)
             count = note(labels[np.uint32(p + stride)], visit, seen, found, count)
-            lightness, a, b = lightness + planes[0, p], a + planes[1, p], b + planes[2, p]
         y = np.int64(np.uint32(start) // np.uint32(stride)) - 1
-        length, left = stop - start, start - index(y, 0, stride)
-        rows, columns, size = (
-            rows + length * y,
-            columns + (length * (2 * left + length - 1) >> 1),
-            size + length,
-        )
+        add_run(totals, 0, planes, stride, y, start - index(y, 0, stride), stop - index(y, 0, stride))
         run = runs[np.uint32(run), NEXT]
-    return (rows, columns, lightness, a, b, size), found[:count]
+    return count
 
 
 @inline
-def nearest_in_color(totals: tuple[int, ...], centers: Centers, labels: np.ndarray) -> int:
+def nearest_in_color(
+    totals: Sums, channels: int, centers: Centers, labels: np.ndarray, color: np.ndarray
+) -> int:
     """The nearest of the superpixels among `labels`; END if there is none."""
-    divisor = np.float64(totals[5] * LAB_STEPS)
-    color = totals[2] / divisor, totals[3] / divisor, totals[4] / divisor
+    for channel in range(channels):
+        color[channel] = totals[0, CHANNELS + channel] / np.float64(totals[0, COUNT] * LAB_STEPS)
     choice, best = END, np.inf
     for label in labels:
         is_superpixel = (label >= 0) & (label < len(centers))
-        k = np.uint32(label * is_superpixel)
-        distance = color_distance(color, (centers[k, 2], centers[k, 3], centers[k, 4]))
+        k, distance = np.uint32(label * is_superpixel), 0.0
+        for channel in range(channels):
+            difference = color[channel] - centers[k, 2 + channel]
+            distance += difference * difference
         better = is_superpixel & ((distance < best) | ((distance == best) & (label < choice)))
         choice, best = label if better else choice, distance if better else best
     return choice
@@ -131,7 +140,8 @@ def send_ahead(
     p = runs[np.uint32(pieces[np.uint32(queue[np.uint64(visit + LOOK_AHEAD)]), RUN]), START]
     for i in range(3):
         prefetch(labels, p + (i - 1) * stride)
-        prefetch(planes, i * len(labels) + p)
+    for channel in range(n_channels(planes)):
+        prefetch(planes, channel * len(labels) + p)
 
 
 @kernel
@@ -150,6 +160,8 @@ def choose_owners(
     following: np.ndarray,
     seen: np.ndarray,
     found: np.ndarray,
+    totals: Sums,
+    color: np.ndarray,
 ) -> int:
     """Let the queued strays choose. List the strays beside those that can in `following`, and count them."""
     count = 0
@@ -157,10 +169,13 @@ def choose_owners(
         if visit + 3 * LOOK_AHEAD < stop:
             send_ahead(planes, labels, stride, runs, pieces, queue, visit)
         piece = np.uint32(queue[visit])
-        totals, neighbors = survey(planes, labels, stride, runs, pieces[piece, RUN], visit + 1, seen, found)
-        choice = nearest_in_color(totals, centers, neighbors)
+        run = pieces[piece, RUN]
+        neighbors = found[: survey(planes, labels, stride, runs, run, visit + 1, seen, found, totals)]
+        choice = nearest_in_color(totals, n_channels(planes), centers, neighbors, color)
         if choice != END:
-            transfer(changes, totals, pieces[piece, LABEL], np.int32(choice))
+            for i in range(CHANNELS + n_channels(planes)):
+                changes[np.uint32(pieces[piece, LABEL]), i] -= totals[0, i]
+                changes[np.uint32(choice), i] += totals[0, i]
             pieces[piece, LABEL], pieces[piece, SIZE], invited[piece] = choice, ADOPTED, True
             for label in neighbors:
                 other = np.uint32(~label * (label < 0))  # piece 0, the padding, counts as invited
@@ -183,18 +198,29 @@ def end_round(labels: Labels, runs: Runs, pieces: Pieces, queue: np.ndarray, fol
 
 
 def enforce_connectivity(
-    planes: Planes, labels: Labels, stride: int, seeds: np.ndarray, centers: Centers, sums: Sums
+    planes: Planes,
+    labels: Labels,
+    stride: int,
+    seeds: np.ndarray,
+    centers: Centers,
+    sums: Sums,
+    islands: Labels | None,
 ) -> None:
     """Change `labels` and `sums` in place."""
     pin_seeds(planes, labels, stride, seeds, sums)
-    runs, pieces = find_pieces(labels, stride)
+    runs, pieces, _ = find_pieces(labels, stride)
+    claims = pieces[:, SIZE].copy()
+    if islands is not None:  # a cluster keeps a piece on its seed's island
+        homes = np.append(islands[index(seeds[:, 0], seeds[:, 1], stride)], OUTSIDE)
+        claims *= islands[runs[pieces[:, RUN], START]] == homes[pieces[:, LABEL]]
     queue, invited = np.empty(len(pieces), np.int32), np.zeros(len(pieces), np.bool_)
-    queue = queue[: mark_strays(labels, runs, pieces, np.full(len(seeds) + 1, END, np.int32), queue)]
+    queue = queue[: mark_strays(labels, runs, pieces, claims, np.full(len(seeds) + 1, END, np.int32), queue)]
     invited[0], most_labels = True, 4 * int(pieces[1:, SIZE].max()) + 1
 
     def choose(start: int, stop: int) -> tuple[Sums, np.ndarray]:
         changes, following = np.zeros(sums.shape, np.int64), np.empty(len(pieces), np.int32)
-        scratch = changes, following, np.zeros(MEMORY, np.int64), np.empty(most_labels, np.int32)
+        notes = np.zeros(MEMORY, np.int64), np.empty(most_labels, np.int32)
+        scratch = changes, following, *notes, np.empty_like(sums[:1]), np.empty(len(planes))
         count = choose_owners(
             start, stop, planes, labels, stride, centers, runs, pieces, queue, invited, *scratch
         )

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from segedu.runtime.compiling import kernel
-from segedu.runtime.lanes import count_bits
+from segedu.runtime.fast.compiling import kernel
+from segedu.runtime.fast.lanes import count_bits
 
 # Each bit of a byte, moved to three times its position. Interleaving R, G and B this way gives a
 # 24-bit key under which similar colors sort close together (Morton order).
@@ -45,10 +45,9 @@ def number_colors(
 def distinct_colors(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The colors, how many pixels have each, and each pixel's index into them.
 
-    16-bit colors seldom repeat, so there every pixel counts as a color of its own.
+    Colors of 16 bits or of many bands seldom repeat, so there every pixel counts as a color of its own.
     """
-    pixels = pixels.reshape(-1, 3)
-    if pixels.dtype != np.uint8:
+    if pixels.dtype != np.uint8 or pixels.shape[1] != 3:
         return pixels, np.ones(len(pixels), np.int32), np.arange(len(pixels), dtype=np.uint32)
     keys, seen, before = (
         np.empty(len(pixels), np.uint32),

@@ -6,11 +6,11 @@ They are integers, so the same draw finds the same pixel, counting from either e
 
 import numpy as np
 
-from segedu.clustering.blocks import BLOCK, Blocks
+from segedu.clustering.fast.blocks import BLOCK, Blocks
 from segedu.clustering.reference import Centers
 from segedu.runtime import progress
-from segedu.runtime.compiling import Integer, aligned, kernel
-from segedu.runtime.lanes import LANES, convert, load, store
+from segedu.runtime.fast.compiling import Integer, aligned, kernel
+from segedu.runtime.fast.lanes import LANES, convert, load, store
 from segedu.runtime.random import SplitMix64
 from segedu.runtime.threads import in_parallel
 
@@ -33,7 +33,7 @@ def deal_tickets(
     for block in range(start, stop):
         for i in range(0, BLOCK, LANES):
             distance = convert(0, np.float32)
-            for d in range(3):
+            for d in range(len(center)):
                 difference = load(points, (block, d, i)) - center[d]
                 distance = distance + difference * difference
             allowed = np.minimum(np.ceil(distance * 2**16), most)

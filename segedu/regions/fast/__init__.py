@@ -9,20 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from segedu.graph.reference import Weight
-from segedu.regions import cost, heap
-from segedu.regions.adjacency.fast import ALL_BINS, pair_code, scatter
+from segedu.regions import cost
+from segedu.regions.adjacency.fast import pair_code, scatter
 from segedu.regions.adjacency.reference import Graph
+from segedu.regions.fast import heap
 from segedu.regions.hierarchy import Cut, Hierarchy
-from segedu.regions.reference import CROWD, color_edges
+from segedu.regions.reference import color_edges
+from segedu.regions.sets import CROWD
 from segedu.runtime import progress
-from segedu.runtime.compiling import Integer, aligned, inline, kernel
-from segedu.runtime.lanes import whole_vectors
-from segedu.runtime.threads import in_parallel
-from segedu.segmentation.reference import Labels
+from segedu.runtime.fast.compiling import Integer, aligned, inline, kernel
 from segedu.unionfind.fast import find, link
 
 NONE = 2**32 - 1  # the end of a list
-PROFILE_BINS = whole_vectors(ALL_BINS)
+STRETCH = 112  # bins: whole vectors, all of a picture's, and few enough that their squares fit an int32
 BATCH = 4096  # merges between chances to report progress and to notice Ctrl-C
 
 for formula in cost.profile, cost.contrast, cost.joint_size, cost.size_term, cost.border_term, cost.cost:
@@ -32,6 +31,7 @@ for formula in cost.profile, cost.contrast, cost.joint_size, cost.size_term, cos
 class Regions(NamedTuple):
     n_pixels: int
     sizes: np.ndarray
+    markers: np.ndarray
     histograms: np.ndarray
     profiles: np.ndarray
     waited: np.ndarray
@@ -97,20 +97,24 @@ def attach(regions: Regions, borders: Borders, half: Integer, region: Integer) -
 @inline
 def update_profile(regions: Regions, a: Integer) -> None:
     size = regions.sizes[a]
-    for i in range(ALL_BINS):
+    for i in range(regions.histograms.shape[1]):
         regions.profiles[a, i] = cost.profile(regions.histograms[a, i], size)
 
 
 @inline
 def price(regions: Regions, borders: Borders, edge: Integer) -> float:
     a, b = ends(borders, edge)
-    squares = np.int32(0)  # at most 10 × PROFILE_STEPS²
-    for i in range(PROFILE_BINS):
-        gap = np.int16(regions.profiles[a, i] - regions.profiles[b, i])
-        squares = np.int32(squares + gap * gap)
+    total = 0
+    for first in range(0, regions.profiles.shape[1], STRETCH):
+        squares = np.int32(0)
+        for i in range(STRETCH):
+            at = np.uint64(first + i)
+            gap = np.int16(regions.profiles[a, at] - regions.profiles[b, at])
+            squares = np.int32(squares + gap * gap)
+        total += squares
     size, length = cost.joint_size(regions.sizes[a], regions.sizes[b]), borders.lengths[edge]
     return cost.cost(
-        np.sqrt(np.float64(squares)) / cost.PROFILE_STEPS,
+        np.sqrt(np.float64(total)) / cost.PROFILE_STEPS,
         cost.contrast(borders.contrast_sums[edge], length),
         cost.size_term(size, regions.n_pixels),
         cost.border_term(size, length),
@@ -187,15 +191,21 @@ def merge_cheapest(
     to_price: np.ndarray,
     merges: np.ndarray,
     costs: np.ndarray,
-) -> None:
-    for step in range(len(merges)):
+) -> int:
+    """Make merges until `merges` is full or no pair is left, and count them."""
+    step = 0
+    while step < len(merges) and prices[0, 0]:
         edge, costs[step] = heap.cheapest(prices)
         a, b = ends(borders, edge)
+        if regions.markers[a] and regions.markers[b]:
+            heap.drop(prices, rows, edge)
+            continue
         if (regions.sizes[a], b) < (regions.sizes[b], a):
             a, b = b, a
         merges[step, 0], merges[step, 1] = a, b
         regions.sizes[a] += regions.sizes[b]
-        for i in range(ALL_BINS):
+        regions.markers[a] |= regions.markers[b]
+        for i in range(regions.histograms.shape[1]):
             regions.histograms[a, i] += regions.histograms[b, i]
         update_profile(regions, a)
         count = inherit_borders(regions, borders, prices, rows, a, b, to_price)
@@ -205,16 +215,18 @@ def merge_cheapest(
         for i in range(count):
             edge = to_price[i]
             heap.set_cost(prices, rows, edge, price(regions, borders, edge), pair_of(borders, edge))
+        step += 1
+    return step
 
 
 def new_regions(graph: Graph) -> Regions:
-    n = len(graph.sizes)
-    profiles = aligned((n, PROFILE_BINS), np.int16)
+    n, n_bins = graph.histograms.shape
+    profiles = aligned((n, -(-n_bins // STRETCH) * STRETCH), np.int16)
     profiles.fill(0)
     waited, n_neighbors = np.zeros((2, n), np.int32)
     first_half = np.full(n, NONE, np.uint32)
-    sizes, histograms = graph.sizes.copy(), graph.histograms.copy()
-    return Regions(graph.labels.size, sizes, histograms, profiles, waited, n_neighbors, first_half)
+    sizes, markers, histograms = graph.sizes.copy(), graph.markers.copy(), graph.histograms.copy()
+    return Regions(int(sizes.sum()), sizes, markers, histograms, profiles, waited, n_neighbors, first_half)
 
 
 def new_borders(graph: Graph) -> Borders:
@@ -237,10 +249,11 @@ def best_first(graph: Graph, cut: Cut) -> Hierarchy:
     state = new_regions(graph), new_borders(graph), *heap.new_heap(len(graph.pairs))
     merges, costs, to_price = np.empty((n - 1, 2), np.int32), np.empty(n - 1), np.empty(n, np.uint32)
     prepare(*state)
-    for done in range(0, n - 1, BATCH):
-        progress.report("merges", done, n - 1)
-        merge_cheapest(*state, to_price, merges[done : done + BATCH], costs[done : done + BATCH])
-    return Hierarchy(merges, np.maximum.accumulate(costs))
+    done = 0
+    for first in range(0, n - 1, BATCH):
+        progress.report("merges", first, n - 1)
+        done += merge_cheapest(*state, to_price, merges[done : done + BATCH], costs[done : done + BATCH])
+    return Hierarchy(merges[:done], np.maximum.accumulate(costs[:done]))
 
 
 @kernel
@@ -266,15 +279,3 @@ def mint(graph: Graph, k: Weight) -> np.ndarray:
     parent = np.arange(len(graph.sizes), dtype=np.uint32)
     merge_similar(*color_edges(graph), parent, graph.sizes.copy(), np.zeros(len(parent), Weight), k)
     return parent
-
-
-@kernel
-def relabel_span(start: int, stop: int, labels: Labels, new: np.ndarray, out: Labels) -> None:
-    for pixel in range(np.uint64(start), np.uint64(stop)):
-        out[pixel] = new[np.uint32(labels[pixel])]
-
-
-def relabel(labels: Labels, new: np.ndarray) -> Labels:
-    out = np.empty(labels.shape, np.int32)
-    in_parallel(relabel_span, labels.size, labels.ravel(), new, out.ravel(), cost=0.5)
-    return out

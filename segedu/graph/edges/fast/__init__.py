@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segedu.graph.edges.nearest import nearest_neighbors
-from segedu.graph.edges.reference import Values, disc_offsets, gaussian_mask
-from segedu.runtime.compiling import aligned, inline, kernel
-from segedu.runtime.lanes import LANES, WORD, convert, lane_numbers, load, store, whole_vectors
+from segedu.graph.edges.fast.nearest import nearest_neighbors
+from segedu.graph.edges.reference import Nearest, Offsets, Values, gaussian_mask
+from segedu.runtime.fast.compiling import aligned, inline, kernel
+from segedu.runtime.fast.lanes import LANES, WORD, convert, lane_numbers, load, store, whole_vectors
 from segedu.runtime.threads import in_parallel
 
 Planes = np.ndarray  # C × (H·W + LANES) float32, row after row; a vector may run past the last pixel
@@ -78,6 +78,31 @@ def blur_columns(
                 store_before(out, channel, y * width + x, (y + 1) * width, total, spare)
 
 
+@kernel
+def blur_beside_gaps(
+    start: int, stop: int, values: np.ndarray, down: int, right: int, mask: np.ndarray, out: np.ndarray
+) -> None:
+    """NaN has spread from outside the mask to the pixels near it. Blur those again, stopping at the gap."""
+    height, width, channels = values.shape
+    for y in range(start, stop):
+        for x in range(width):
+            if not np.isnan(out[y, x, 0]) or np.isnan(values[y, x, 0]):
+                continue
+            before = after = 0  # how many steps each way stay inside
+            for i in range(1, len(mask)):
+                y0, x0, y1, x1 = y - i * down, x - i * right, y + i * down, x + i * right
+                before += before == i - 1 and min(y0, x0) >= 0 and not np.isnan(values[y0, x0, 0])
+                after += after == i - 1 and y1 < height and x1 < width and not np.isnan(values[y1, x1, 0])
+            for channel in range(channels):
+                total = mask[0] * np.float32(values[y, x, channel])
+                for i in range(1, len(mask)):
+                    back, ahead = min(i, before), min(i, after)
+                    first = np.float32(values[y - back * down, x - back * right, channel])
+                    second = np.float32(values[y + ahead * down, x + ahead * right, channel])
+                    total += mask[i] * (first + second)
+                out[y, x, channel] = total
+
+
 def blur(values: Values, sigma: float) -> Planes:
     (height, width, channels), mask = values.shape, gaussian_mask(sigma)
     across, smooth = (np.empty((channels, height * width + LANES), np.float32) for _ in range(2))
@@ -92,7 +117,13 @@ def blur(values: Values, sigma: float) -> Planes:
         cost=cost,
         scratch=lambda: (np.zeros(row_length, np.float32), *spare_vector()),
     )
+    rough, done = (planes[:, :-LANES].T.reshape(values.shape) for planes in (across, smooth))
+    has_gaps = values.dtype.kind == "f" and np.isnan(across[0].max())
+    if has_gaps:
+        in_parallel(blur_beside_gaps, height, values, 0, 1, mask, rough, cost=2 * cost)
     in_parallel(blur_columns, height, across, height, width, mask, smooth, cost=cost, scratch=spare_vector)
+    if has_gaps:
+        in_parallel(blur_beside_gaps, height, rough, 1, 0, mask, done, cost=2 * cost)
     return smooth
 
 
@@ -121,13 +152,13 @@ def weigh_rows(
                 store_before(weights, slot, p, (y + 1) * width, weight, spare)
 
 
-def build_graph(planes: Planes, height: int, width: int, radius: float, n_neighbors: int) -> Graph:
-    n = height * width
-    offsets = np.array(disc_offsets(radius, (height, width)), np.int32).reshape(-1, 2)
-    weights = aligned((n_neighbors or len(offsets), -(-n // WORD) * WORD), np.float32)
+def build_graph(planes: Planes, height: int, width: int, neighbors: Offsets | Nearest) -> Graph:
+    n, n_slots = height * width, neighbors.n if isinstance(neighbors, Nearest) else len(neighbors)
+    weights = aligned((n_slots, -(-n // WORD) * WORD), np.float32)
     weights[:, n:] = np.nan
-    if n_neighbors:
+    if isinstance(neighbors, Nearest):
         return Graph(weights, nearest_neighbors(planes, height, width, weights))
+    offsets = np.array(neighbors, np.int32).reshape(-1, 2)
     args = planes, height, width, offsets, weights
     in_parallel(weigh_rows, height, *args, cost=0.3 * width * len(offsets), scratch=spare_vector)
     return Graph(weights, (offsets[:, 0] * width + offsets[:, 1]).reshape(1, -1))

@@ -10,8 +10,8 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from segedu.runtime.compiling import inline
-from segedu.runtime.lanes import Code
+from segedu.runtime.fast.compiling import inline
+from segedu.runtime.fast.lanes import Code
 
 Board = np.ndarray  # int64 counters that all members see
 ROUND, FINISHED, TALLY, OVER, CLAIMS = range(5)  # from CLAIMS on: how many rounds of each span are taken

@@ -9,19 +9,30 @@ import math
 
 import numpy as np
 
-from segedu.runtime.compiling import aligned, inline
-from segedu.runtime.lanes import LANES, Lanes, bits, convert, lane_numbers, load, lowest_bit, prefetch, store
+from segedu.images.checks import MAX_BANDS
+from segedu.runtime.fast.compiling import aligned, inline
+from segedu.runtime.fast.lanes import (
+    LANES,
+    Lanes,
+    bits,
+    convert,
+    lane_numbers,
+    load,
+    lowest_bit,
+    prefetch,
+    store,
+)
 from segedu.segmentation.reference import Labels
-from segedu.superpixels.layout import Planes, Sums, index, move_pixel
+from segedu.superpixels.fast.layout import Planes, Shape, Sums, index, move_pixel, n_channels
 from segedu.superpixels.reference import LAB_STEPS, Centers
 
-Shape = tuple[int, int, int]  # height, width, stride
-Color = tuple[np.float32, np.float32, np.float32]
 Workspace = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 ROWS = 32  # in a tile, which is one vector wide
 AREA = ROWS * LANES
-L, A, B, BEST, DOWN = range(0, 5 * AREA, AREA)  # where a tile keeps its colors, least D² so far, and dy²
+# Where a tile keeps the least D² so far, dy², the visiting center's color, and the pixels' channels.
+BEST, DOWN, CENTER = 0, AREA, AREA + ROWS
+FIRST = CENTER + MAX_BANDS
 END = -1
 
 
@@ -32,17 +43,15 @@ def window_side(middle: float, spacing: float, low: int, high: int) -> tuple[int
 
 
 @inline
-def center_color(centers: Centers, k: int) -> Color:
-    lightness, a, b = centers[k, 2] * LAB_STEPS, centers[k, 3] * LAB_STEPS, centers[k, 4] * LAB_STEPS
-    return np.float32(lightness), np.float32(a), np.float32(b)
-
-
-@inline
-def color_distance(lightness: Lanes, a: Lanes, b: Lanes, color: Color) -> Lanes:
-    """dc², times 64²."""
-    dl = convert(lightness, np.float32) - color[0]
-    da, db = convert(a, np.float32) - color[1], convert(b, np.float32) - color[2]
-    return (dl * dl + da * da) + db * db
+def color_distance(tile: np.ndarray, at: int, color: tuple[np.float32, ...], n: int) -> Lanes:
+    """dc², times 64². `color` holds the center's first three channels in registers; any that it lacks are 0."""
+    dl = load(tile, FIRST + at) - color[0]
+    da, db = load(tile, FIRST + AREA + at) - color[1], load(tile, FIRST + 2 * AREA + at) - color[2]
+    total = (dl * dl + da * da) + db * db
+    for channel in range(3, n):
+        difference = load(tile, FIRST + channel * AREA + at) - tile[CENTER + channel]
+        total = total + difference * difference
+    return total
 
 
 @inline
@@ -63,15 +72,24 @@ def list_visitors(
 
 @inline
 def load_tile(
-    planes: Planes, labels: Labels, stride: int, corner: int, n_rows: int, tile: np.ndarray, nearest: Labels
+    planes: Planes,
+    labels: Labels,
+    n: int,
+    stride: int,
+    corner: int,
+    n_rows: int,
+    tile: np.ndarray,
+    nearest: Labels,
 ) -> None:
     for row in range(n_rows):
         p, at = corner + row * stride, row * LANES
-        for channel in range(3):
-            store(tile, channel * AREA + at, load(planes, (channel, p)))
+        for channel in range(n_channels(planes)):
+            store(tile, FIRST + channel * AREA + at, load(planes, (channel, p)))
             prefetch(planes, channel * len(labels) + p + 2 * LANES)
         prefetch(labels, p + LANES)
-        store(tile, BEST + at, np.inf)
+        store(
+            tile, BEST + at, np.where(load(labels, p) == n, 0, convert(np.inf, np.float32))
+        )  # no D² beats 0
         store(nearest, at, load(labels, p))
 
 
@@ -80,19 +98,25 @@ def visit(
     k: int,
     centers: Centers,
     spacing: float,
-    spread: float,
+    m_squared: float,
     y: int,
     x: int,
     n_rows: int,
     width: int,
+    channels: int,
     tile: np.ndarray,
     nearest: Labels,
 ) -> None:
     """Let center k claim the pixels of the tile at (y, x) that it is the nearest to so far."""
     top, bottom = window_side(centers[k, 0], spacing, y, y + n_rows)
     left, right = window_side(centers[k, 1], spacing, 0, width)
-    color_weight = np.float32(1 / spread) * np.float32(1 / (LAB_STEPS * LAB_STEPS))
-    color, space_weight = center_color(centers, k), np.float32(1 / (spacing * spacing))
+    color_weight = np.float32(1 / m_squared) * np.float32(1 / (LAB_STEPS * LAB_STEPS))
+    for channel in range(channels):
+        tile[CENTER + channel] = centers[k, 2 + channel] * LAB_STEPS
+    color, space_weight = (
+        (tile[CENTER], tile[CENTER + 1], tile[CENTER + 2]),
+        np.float32(1 / (spacing * spacing)),
+    )
     columns = lane_numbers() + x
     dx = convert(columns, np.float32) - centers[k, 1]
     in_window = (columns >= left) & (columns < right)
@@ -102,7 +126,7 @@ def visit(
         store(tile, DOWN + row, dy * dy)
     for row in range(top - y, bottom - y):
         at = row * LANES
-        color_part = color_distance(load(tile, L + at), load(tile, A + at), load(tile, B + at), color)
+        color_part = color_distance(tile, at, color, channels)
         distance = color_part * color_weight + (tile[np.uint64(DOWN + row)] + across) * space_weight
         best = load(tile, BEST + at)
         store(nearest, at, np.where(distance < best, k, load(nearest, at)))
@@ -149,7 +173,7 @@ def assign_rows(
     shape: Shape,
     centers: Centers,
     spacing: float,
-    spread: np.ndarray,
+    m_squared: np.ndarray,
     changes: Sums,
     workspace: Workspace,
 ) -> int:
@@ -160,20 +184,23 @@ def assign_rows(
     for y in range(start, stop, ROWS):
         n_rows = min(ROWS, stop - y)
         for x in range(0, width, LANES):
-            load_tile(planes, labels, stride, index(y, x, stride), n_rows, tile, nearest)
+            load_tile(planes, labels, len(centers), stride, index(y, x, stride), n_rows, tile, nearest)
             place = (y - start) // ROWS, x // LANES
             link, first[place] = first[place], END
             while link != END:
                 k, link = links[link, 0], links[link, 1]
-                visit(k, centers, spacing, spread[k], y, x, n_rows, width, tile, nearest)
+                visit(
+                    k, centers, spacing, m_squared[k], y, x, n_rows, width, n_channels(planes), tile, nearest
+                )
             moved += commit_tile(planes, labels, stride, y, x, n_rows, nearest, queue, changes)
     return moved
 
 
-def new_workspace(n_rows: int, stride: int, n: int, spacing: float) -> Workspace:
+def new_workspace(n_rows: int, stride: int, n: int, spacing: float, channels: int) -> Workspace:
     """What one thread needs in order to assign that many rows."""
     down, across = -(-n_rows // ROWS), stride // LANES
     tiles_in_window = min(int(2 * spacing / ROWS) + 2, down) * min(int(2 * spacing / LANES) + 2, across)
     first, links = np.full((down, across), END, np.int32), np.empty((n * tiles_in_window, 2), np.int32)
-    tile, nearest = aligned((DOWN + ROWS,), np.float32), aligned((AREA,), np.int32)
+    tile, nearest = aligned((FIRST + max(channels, 3) * AREA,), np.float32), aligned((AREA,), np.int32)
+    tile.fill(0)
     return first, links, tile, nearest, np.empty(AREA + 1, np.int64)

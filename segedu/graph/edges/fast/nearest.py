@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from segedu.runtime import progress
-from segedu.runtime.compiling import inline, kernel
-from segedu.runtime.lanes import LANES, bits, convert, lane_numbers, load, lowest_bit, store
+from segedu.runtime.fast.compiling import inline, kernel
+from segedu.runtime.fast.lanes import LANES, bits, convert, lane_numbers, load, lowest_bit, store
 from segedu.runtime.threads import in_parallel
 
 BATCH = 2**16  # pixels between reports of progress
@@ -84,6 +84,10 @@ def search_pixels(
     found: np.ndarray,
 ) -> None:
     for p in range(first + start, first + stop):
+        if np.isnan(planes[0, p]):  # outside the mask
+            for i in range(len(best)):
+                weights[i, p] = np.nan
+            continue
         y, x = divmod(p, width)
         for i in range(len(best)):
             best[i] = 0x7E000000 << 32  # farther than any pixel can be

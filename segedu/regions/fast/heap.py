@@ -1,12 +1,12 @@
 """A heap of edges for kernels, in which an edge's cost can change.
 
-Entries are ordered by cost and then by pair, as in `prices.py`. No two edges have the same pair,
+Entries are ordered by cost and then by pair, as in `regions/prices.py`. No two edges have the same pair,
 so the cheapest does not depend on how the heap is arranged.
 """
 
 import numpy as np
 
-from segedu.runtime.compiling import Integer, inline
+from segedu.runtime.fast.compiling import Integer, inline
 
 Heap = np.ndarray  # int64, a row for each entry. Row 0 holds the number of entries; the cheapest is row 1.
 COST, PAIR, EDGE = range(3)  # costs are never negative, so their bits sort as they do
@@ -60,6 +60,8 @@ def set_cost(heap: Heap, rows: np.ndarray, edge: Integer, cost: float, pair: int
 @inline
 def drop(heap: Heap, rows: np.ndarray, edge: Integer) -> None:
     row, last = np.int64(rows[edge]), heap[0, 0]
+    if row == 0:
+        return
     rows[edge], heap[0, 0] = 0, last - 1
     if row != last:
         settle(heap, rows, row, heap[last, COST], heap[last, PAIR], heap[last, EDGE])

@@ -1,0 +1,1 @@
+"""What kernels are built with. Importing any module here loads numba."""
