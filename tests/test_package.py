@@ -13,6 +13,7 @@ LAYERS += [
     "explaining",
     "evaluation",
     "display",
+    "mistakes",
     "conformance",
     "course",
     "cli",
@@ -49,6 +50,12 @@ def test_modules_import_only_from_those_above_them():
         and layer(name) > LAYERS.index(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
     ]
     assert upward == []
+
+
+def test_conformance_and_the_course_do_not_import_each_other():
+    for one, other in ("conformance", "course"), ("course", "conformance"):
+        names = [name for path in (PACKAGE / one).rglob("*.py") for name in imports(path)]
+        assert LAYERS.index(other) not in {layer(name) for name in names if name.startswith("segedu.")}
 
 
 def test_references_know_nothing_of_compiling_drawing_checks_or_progress():

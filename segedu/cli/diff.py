@@ -10,7 +10,7 @@ from segedu.cli.parsing import Commands, checking_usage
 from segedu.cli.paths import Input, check_distinct
 from segedu.cli.verify import STATUS, reader_may_leave
 from segedu.conformance.comparing import compare
-from segedu.conformance.partitions import percent
+from segedu.evaluation.partitions import percent
 from segedu.runtime.files import check_writable, extension_of, writing
 from segedu.segmentation.reading import load_labels
 

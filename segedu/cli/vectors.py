@@ -6,7 +6,7 @@ from pathlib import Path
 from segedu.cli import console
 from segedu.cli.parsing import Commands, UsageError
 from segedu.cli.paths import check_can_make
-from segedu.conformance.files import write_vectors
+from segedu.conformance.storage import write_vectors
 from segedu.conformance.vectors import VERSION
 
 

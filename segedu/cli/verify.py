@@ -13,8 +13,8 @@ from segedu.cli.meter import Meter
 from segedu.cli.parsing import Commands, checking_usage
 from segedu.conformance import Report
 from segedu.conformance.cases import ALGORITHMS, algorithm_named
-from segedu.conformance.files import load_case
 from segedu.conformance.report import FAILURES
+from segedu.conformance.storage import load_case
 from segedu.conformance.vectors import vectors
 from segedu.conformance.verifier import TIMEOUT, as_port, examine
 from segedu.runtime import checks
@@ -122,7 +122,7 @@ def save(report: Report, parent: str) -> Path | None:
 @contextlib.contextmanager
 def ending_ports_on_signals() -> Iterator[None]:
     """A port has a session of its own, which neither Ctrl-C nor a closing terminal reaches."""
-    from segedu.conformance.processes import kill_all
+    from segedu.mistakes.processes import kill_all
 
     def stop(number: int, frame: object) -> None:
         kill_all()

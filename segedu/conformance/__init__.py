@@ -1,9 +1,9 @@
 """Checking a port against the reference.
 
-`vectors` lists the `cases`, and `stages` answers them by watching a `sandbox`, a private copy of
-the reference. A port answers them too: one of the `programs`, over the `protocol`, or one of the
-`functions`. The `verifier` is the whole run: `grading` (with `rounding` and `partitions`), matching
-known `mistakes`, `shrinking`, and the `report` with its `pictures`.
+`vectors` lists the `cases`, and `stages` answers them by watching a private copy of the reference.
+A port answers them too: one of the `programs`, over the `protocol`, or one of the `functions`.
+The `verifier` is the whole run: `grading` (with `rounding`), `diagnosis`, shrinking, and the
+`report` with its `pictures`. `storage` keeps cases and answers on disk.
 """
 
 from segedu.conformance.report import Report

@@ -1,6 +1,7 @@
 """A case: one call of one algorithm, as it is put to the reference and to a port."""
 
 import inspect
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +10,10 @@ import numpy as np
 from segedu.clustering import kmeans
 from segedu.graph import felzenszwalb
 from segedu.images import as_pixels, is_gray
+from segedu.mistakes.shrinking import Arguments, plainer_arrays, simpler, smaller_arrays
 from segedu.runtime import checks
 from segedu.superpixels import slic, slic_global
 from segedu.tracing import plan
-
-Arguments = dict[str, Any]
 
 
 def _defaults(function: Any) -> Arguments:
@@ -95,3 +95,23 @@ def algorithm_named(name: object) -> str:
     if word not in ALGORITHMS:
         raise ValueError(f"there is no algorithm {word!r} to verify; choose from {', '.join(ALGORITHMS)}")
     return word
+
+
+def simpler_cases(case: Case) -> Iterator[Case]:
+    """A smaller input first, then plainer parameters, then plainer values. Some may not be valid."""
+    data = "unions" if case.image is None else "image"
+    array, defaults = case.arguments[data], DEFAULTS[case.algorithm]
+    changes: list[Arguments] = [{data: smaller} for smaller in smaller_arrays(array, array.ndim - 1)]
+    if case.image is None:
+        used, compact = np.unique(array, return_inverse=True)
+        if 0 < len(used) < case.size:
+            changes.insert(0, {"n": len(used), data: compact.reshape(array.shape)})
+    elif array.dtype == np.uint16:
+        changes.append({data: (array >> 8).astype(np.uint8)})
+    for name, value in case.parameters.items():
+        if isinstance(value, str) and value != defaults[name]:
+            changes.append({name: defaults[name]})
+        elif isinstance(value, int | float):
+            changes += [{name: other} for other in simpler(value) if other or name != "k"]  # 0 would hide τ
+    changes += [{data: plainer} for plainer in plainer_arrays(array)]
+    return (Case(case.algorithm, case.name, case.arguments | change) for change in changes)

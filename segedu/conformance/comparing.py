@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segedu.conformance.partitions import Pairing, first_regrouped, pair_up, percent
+from segedu.evaluation.partitions import Pairing, first_regrouped, pair_up, percent
 from segedu.segmentation.reference import Labels
 
 CONVINCING = 0.9  # another layout is worth a mention if it agrees this well, and mends most differences

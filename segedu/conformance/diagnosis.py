@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from segedu.conformance.cases import Case
 from segedu.conformance.grading import Grade, differences, grade_of
-from segedu.conformance.mistakes import MISTAKES, Mistake
-from segedu.conformance.stages import REFERENCE, Answer, Variant
+from segedu.conformance.stages import REFERENCE, Answer
 from segedu.graph.edges.reference import sort_edges
+from segedu.mistakes.catalog import MISTAKES
+from segedu.mistakes.mistake import Mistake
+from segedu.mistakes.sandbox import Variant
 
 
 def diagnose(answers: Mapping[Case, Answer], grades: Mapping[Case, Grade]) -> list[Mistake]:

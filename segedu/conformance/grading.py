@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from segedu.conformance.cases import Case
-from segedu.conformance.partitions import pair_up
 from segedu.conformance.rounding import SMALL_IMAGE, roundings
-from segedu.conformance.stages import REFERENCE, STAGES, Answer, Stage, Variant, expected, in_type
+from segedu.conformance.stages import REFERENCE, STAGES, Answer, Stage, expected, in_type
+from segedu.evaluation.partitions import pair_up
+from segedu.mistakes.sandbox import Variant
 
 RELATIVE_SLACK = 1e-5  # on top of each stage's own slack
 LEEWAY, MARGIN = 2, 0.02  # rounding excuses up to LEEWAY times the share that it moves here, plus MARGIN

@@ -6,9 +6,9 @@ import numpy as np
 
 from segedu.conformance.cases import Case
 from segedu.conformance.grading import Difference, Grade, are_labels
-from segedu.conformance.partitions import first_regrouped
 from segedu.conformance.protocol import spelled
 from segedu.conformance.stages import expected
+from segedu.evaluation.partitions import first_regrouped
 
 ENDS = {"edge": "edges", "sorted edge": "order", "merge": "merges", "small merge": "small_merges"}
 

@@ -16,9 +16,9 @@ from segedu.conformance.cases import Case
 from segedu.conformance.comparing import Comparison
 from segedu.conformance.grading import Difference, are_labels, differences
 from segedu.conformance.locating import Location, locate
-from segedu.conformance.partitions import pair_up, percent
 from segedu.conformance.stages import Answer
 from segedu.display.drawing import NotebookFigure
+from segedu.evaluation.partitions import pair_up, percent
 from segedu.images import is_gray
 from segedu.images.pixels import to_8bit
 from segedu.segmentation.palette import distinct_colors

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from segedu.conformance.cases import Case
 from segedu.conformance.ports import Fault, Replies, too_slow
-from segedu.conformance.processes import Process
 from segedu.conformance.protocol import ProtocolError, Words, case_text, quoted, read_answer
+from segedu.mistakes.processes import Process
 
 MOST_BYTES = 50_000_000  # in one answer: many times the longest of any vector
 

@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from segedu.conformance.cases import Case
-from segedu.conformance.files import expected_text, new_folder, write_files
 from segedu.conformance.grading import Difference, Grade, agreement, differences, worst
 from segedu.conformance.hints import rounding_hint
 from segedu.conformance.locating import Location, locate
-from segedu.conformance.mistakes import Mistake
-from segedu.conformance.partitions import percent
 from segedu.conformance.ports import Fault, Reply
 from segedu.conformance.protocol import Declined, answer_text, case_text, field_text, spelled
 from segedu.conformance.stages import STAGES, Answer, expected, in_type
+from segedu.conformance.storage import expected_text, new_folder, write_files
 from segedu.conformance.vectors import VERSION
+from segedu.evaluation.partitions import percent
 from segedu.images import is_gray
+from segedu.mistakes.mistake import Mistake
 from segedu.runtime.files import FilePath
 
 if TYPE_CHECKING:

@@ -14,10 +14,10 @@ import numpy as np
 
 from segedu.clustering import reference as clustering
 from segedu.color import reference as color
-from segedu.conformance.sandbox import Function, Swap
-from segedu.conformance.stages import Variant
 from segedu.graph import reference as graph
 from segedu.graph.edges import reference as edges
+from segedu.mistakes.sandbox import Function, Swap, Variant
+from segedu.mistakes.scattering import scatter
 from segedu.superpixels import reference as superpixels
 
 N_SHAKES = 8
@@ -33,14 +33,6 @@ class Float64NumPy(ModuleType):
 
 
 FLOAT64 = Float64NumPy("numpy")
-
-
-def scatter(keys: np.ndarray, trial: int) -> np.ndarray:
-    """A number in -1..1 for each key, always the same. An odd trial mirrors the one before it."""
-    z = keys.astype(np.uint64) + np.uint64(1 + trial // 2 * 0x3779B97F4A7C15)
-    for _ in range(3):
-        z = (z ^ (z >> 31)) * np.uint64(0xBF58476D1CE4E5B9)
-    return (z / 2.0**63 - 1) * (-1) ** trial
 
 
 def shaken(values: np.ndarray, size: Any, keys: np.ndarray, trial: int) -> np.ndarray:

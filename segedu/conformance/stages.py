@@ -4,7 +4,6 @@ import contextvars
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Generator
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +11,12 @@ import numpy as np
 from segedu.clustering import api as clustering_api
 from segedu.color import api as color_api
 from segedu.color import reference as color
-from segedu.conformance.cases import Arguments, Case
-from segedu.conformance.sandbox import Function, Sandbox, Swap
+from segedu.conformance.cases import Case
 from segedu.graph import api as graph_api
 from segedu.graph.edges import reference as edges
 from segedu.images import as_pixels
+from segedu.mistakes.sandbox import Function, Sandbox, Swap, Variant
+from segedu.mistakes.shrinking import Arguments
 from segedu.runtime.backends import Plan
 from segedu.runtime.random import SplitMix64
 from segedu.segmentation.reference import renumber
@@ -115,13 +115,6 @@ STAGES: dict[str, list[Stage]] = {  # in the order of computing, so the last is 
         Stage("labels", "labels", "pixel"),
     ],
 }
-
-
-class Variant(NamedTuple):
-    """The reference as it is, or with something changed."""
-
-    swaps: tuple[Swap, ...] = ()
-    numpy: ModuleType | None = None
 
 
 REFERENCE = Variant()

@@ -7,15 +7,15 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from segedu.conformance.cases import Case, algorithm_named
+from segedu.conformance.cases import Case, algorithm_named, simpler_cases
 from segedu.conformance.diagnosis import diagnose
-from segedu.conformance.files import load_case
 from segedu.conformance.functions import Function
 from segedu.conformance.grading import Grade, differences, grade_of
 from segedu.conformance.ports import Fault, Port, Reply
 from segedu.conformance.report import Failure, Report
-from segedu.conformance.shrinking import shrink_in_batches, simpler_cases
+from segedu.conformance.storage import load_case
 from segedu.conformance.vectors import vectors
+from segedu.mistakes.shrinking import shrink_in_batches
 from segedu.runtime import checks, progress
 from segedu.runtime.files import FilePath
 

@@ -5,14 +5,13 @@ from segedu.clustering.reference import assign
 from segedu.conformance.cases import ALGORITHMS
 from segedu.conformance.diagnosis import diagnose
 from segedu.conformance.grading import Grade, differences, grade_of
-from segedu.conformance.mistakes import MISTAKES, mistakes_like
-from segedu.conformance.sandbox import Swap
-from segedu.conformance.stages import STAGES, Variant, expected
+from segedu.conformance.stages import STAGES, expected
 from segedu.conformance.vectors import vectors
 from segedu.graph import reference as graph
 from segedu.graph.edges import reference as edges
+from segedu.mistakes.catalog import MISTAKES
+from segedu.mistakes.sandbox import Swap, Variant
 from segedu.superpixels import reference as slic
-from segedu.unionfind.reference import UnionFind
 
 EVERY = [(algorithm, name) for name, mistake in MISTAKES.items() for algorithm in mistake.algorithms]
 # What the labels of a Union-Find cannot show, as the manual says.
@@ -72,39 +71,3 @@ def test_two_mistakes_at_once_are_named_as_neither():
 def test_a_faulty_sort_is_named_though_it_also_ranks_the_neighbors():
     shared = Variant((MISTAKES["unstable-sort"].swap, MISTAKES["last-neighbor-wins"].swap))
     assert judged("felzenszwalb", shared, ["edges", "order", "labels"]) == (Grade.WRONG, {"unstable-sort"})
-
-
-def names(*args, **options):
-    return [mistake.name for mistake in mistakes_like(*args, **options)]
-
-
-def test_mistakes_in_one_function_are_named():
-    right, inputs = graph.min_internal_difference, [((1, 5), (2, 2)), ((0, 0), (9, 3))]
-    assert names(right, lambda i, t: max(i[0] + t[0], i[1] + t[1]), inputs) == ["max-for-min"]
-    assert names(right, lambda i, t: min(i[0] + t[0], i[1] + t[1]), inputs) == []
-    assert names(right, lambda i, t: min(i) + min(t), [*inputs, ((1, 5), (9, 2))]) == []
-    assert names(right, lambda i, t: 1 / 0, inputs) == []
-
-
-def test_a_mistake_in_what_a_function_calls_is_named():
-    def attempt(points, centers):
-        return np.abs(points[:, None] - centers).sum(axis=2).argmin(axis=1)
-
-    points = np.random.default_rng(0).random((50, 2))
-    assert names(assign, attempt, [(points, points[:6])]) == ["manhattan-distance"]
-
-
-def test_mistakes_in_a_class_are_named():
-    class Attempt(UnionFind):
-        def find(self, item):
-            return item if self.parent[item] == item else self.find(self.parent[item])
-
-    def parents(kind, pairs):
-        sets = kind(5)
-        for pair in pairs:
-            sets.union(*pair)
-        return sets.parent
-
-    assert names(UnionFind, Attempt, [([(0, 1), (2, 3), (0, 2), (4, 3)],)], run=parents) == [
-        "no-path-compression"
-    ]

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 from segedu.conformance.cases import ALGORITHMS
-from segedu.conformance.files import expected_text
-from segedu.conformance.mistakes import MISTAKES
 from segedu.conformance.protocol import (
     Declined,
     ProtocolError,
@@ -18,7 +16,9 @@ from segedu.conformance.protocol import (
     read_case,
 )
 from segedu.conformance.stages import STAGES, expected, in_type
+from segedu.conformance.storage import expected_text
 from segedu.conformance.vectors import vectors
+from segedu.mistakes.catalog import MISTAKES
 
 MANUAL = (Path(__file__).parents[2] / "tutorial" / "verifying.md").read_text(encoding="utf-8")
 

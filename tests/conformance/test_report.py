@@ -2,11 +2,11 @@ import numpy as np
 
 import segedu
 from segedu.conformance.cases import Case
-from segedu.conformance.mistakes import MISTAKES
 from segedu.conformance.protocol import case_text
 from segedu.conformance.rounding import FLOAT64
-from segedu.conformance.stages import Variant
 from segedu.conformance.verifier import as_port, examine
+from segedu.mistakes.catalog import MISTAKES
+from segedu.mistakes.sandbox import Variant
 from tests.conformance.helpers import port_of, vector
 
 

@@ -5,8 +5,8 @@ import pytest
 
 import segedu
 from segedu.conformance.cases import ALGORITHMS
-from segedu.conformance.files import checksums, vector_files
 from segedu.conformance.stages import STAGES, expected
+from segedu.conformance.storage import checksums, vector_files
 from segedu.conformance.vectors import VERSION, vectors
 
 # The SHA-256 of each version's SHA256SUMS. Add a line for a new version; never change one.

@@ -10,13 +10,13 @@ import segedu
 from segedu.clustering import reference as clustering
 from segedu.color import reference as color
 from segedu.conformance.cases import Case
-from segedu.conformance.mistakes import MISTAKES
 from segedu.conformance.protocol import case_text
 from segedu.conformance.rounding import FLOAT64
-from segedu.conformance.sandbox import Swap
-from segedu.conformance.stages import STAGES, Variant
+from segedu.conformance.stages import STAGES
 from segedu.conformance.vectors import vectors
 from segedu.graph.edges import reference as edges
+from segedu.mistakes.catalog import MISTAKES
+from segedu.mistakes.sandbox import Swap, Variant
 from segedu.superpixels import reference as slic
 from tests.conformance import doubles
 from tests.conformance.helpers import port_of, vector

@@ -11,12 +11,12 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 import segedu
-from segedu.course import checking_watch
+from segedu.course.checking import interpreting
 
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(checking_watch, "SECONDS", 0.1)
+    monkeypatch.setattr(interpreting, "SECONDS", 0.1)
 
 
 def climb(parent, item):
@@ -136,7 +136,7 @@ def test_an_endless_loop_ends_with_a_verdict(function, impatient):
 
 
 def test_one_slow_line_is_not_taken_for_an_endless_loop(monkeypatch):
-    monkeypatch.setattr(checking_watch, "SECONDS", 0.2)
+    monkeypatch.setattr(interpreting, "SECONDS", 0.2)
     naps = [0.3]
 
     def slow_at_first(parent, item):

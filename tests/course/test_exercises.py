@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import segedu
-from segedu.course.checking import examine
+from segedu.course.checking.checker import examine
 from segedu.course.exercises import exercises
 
 ROOT = Path(__file__).parents[2]

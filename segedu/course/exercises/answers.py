@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segedu.conformance.cases import Arguments
-from segedu.conformance.partitions import first_regrouped
+from segedu.evaluation.partitions import first_regrouped
+from segedu.mistakes.shrinking import Arguments
 from segedu.segmentation.reference import renumber
 
 Answer = dict[str, np.ndarray]

@@ -6,11 +6,11 @@ import numpy as np
 from numpy import ndarray as Array
 
 from segedu.color import reference as color
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import Numbers, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.graph.edges.reference import edge_weights
+from segedu.mistakes.sandbox import Function
 
 exercise = lesson("01-color")
 FINE = Numbers(absolute=1e-5)

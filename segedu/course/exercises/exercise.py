@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segedu.conformance.cases import Arguments
-from segedu.conformance.mistakes import MISTAKES
-from segedu.conformance.sandbox import Function, Sandbox
 from segedu.course.exercises.answers import Answer, Part
 from segedu.course.exercises.dice import Dice
+from segedu.mistakes.catalog import MISTAKES
+from segedu.mistakes.sandbox import Function, Sandbox
+from segedu.mistakes.shrinking import Arguments
 
 N_INPUTS, LARGEST = 48, 6  # inputs are drawn at sizes from 1 to LARGEST, smallest first
 

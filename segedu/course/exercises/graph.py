@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import LABELS, Links, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.graph import reference as graph
 from segedu.graph.edges import reference as pixel_graph
 from segedu.graph.reference import Weight
+from segedu.mistakes.sandbox import Function
 from segedu.runtime import progress
 from segedu.unionfind.reference import UnionFind
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy import ndarray as Array
 
 from segedu.clustering import reference as clustering
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import Part, one_of_two
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import Exercise, lesson, real
+from segedu.mistakes.sandbox import Function
 from segedu.segmentation.reference import sum_of_squares
 from segedu.superpixels import reference as superpixels
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson
 from segedu.evaluation import metrics
+from segedu.mistakes.sandbox import Function
 from segedu.segmentation import reference as segmentation
 
 exercise = lesson("08-measuring")

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import LABELS, Borders, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson
 from segedu.course.exercises.kmeans import nearly_nearest
+from segedu.mistakes.sandbox import Function
 from segedu.regions.adjacency.reference import borders
 from segedu.regions.cost import joint_size
 from segedu.segmentation.reference import means_by_label, sums_by_label, touching_pairs

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.conformance.partitions import pair_up
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import LABELS, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.course.exercises.graph import MERGING_MISTAKES, finish
+from segedu.evaluation.partitions import pair_up
 from segedu.graph import reference as graph
+from segedu.mistakes.sandbox import Function
 
 exercise = lesson("10-verifying-a-port")
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises import kmeans
 from segedu.course.exercises.answers import EXACT, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
+from segedu.mistakes.sandbox import Function
 from segedu.runtime.backends import use_numba
 
 exercise = lesson("09-readable-to-fast")

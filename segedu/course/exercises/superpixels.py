@@ -8,11 +8,11 @@ from numpy import ndarray as Array
 
 from segedu import clustering
 from segedu.clustering.reference import State
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import LABELS, Numbers, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.course.exercises.kmeans import is_clear
+from segedu.mistakes.sandbox import Function
 from segedu.superpixels.whole_image import reference as whole_image
 
 exercise = lesson("03-superpixels")

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.conformance.cases import Arguments
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import LABELS, Part, Shown, Unreadable, afterward
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
+from segedu.mistakes.sandbox import Function
+from segedu.mistakes.shrinking import Arguments
 from segedu.segmentation.reference import touching_pairs
 from segedu.superpixels.connectivity.reference import find_pieces
 from segedu.unionfind.reference import UnionFind

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from segedu.conformance.cases import Arguments
-from segedu.course.checking_calls import Outcome
+from segedu.course.checking.calls import Outcome
 from segedu.course.exercises.exercise import Exercise, Slip
+from segedu.mistakes.shrinking import Arguments
 
 WIDTH = 100
 MOST_LINES = 12  # of the student's prints, or of one array that they returned

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from segedu.conformance.cases import Arguments
-from segedu.conformance.sandbox import Function
-from segedu.conformance.shrinking import shrink, simpler_arguments, smaller_arrays
-from segedu.course.checking_calls import Outcome, Student, call_model, is_untouched
-from segedu.course.checking_report import Feedback
+from segedu.course.checking.calls import Outcome, Student, call_model, is_untouched
+from segedu.course.checking.feedback import Feedback
 from segedu.course.exercises import exercise_named
 from segedu.course.exercises.exercise import Exercise, Slip
+from segedu.mistakes.sandbox import Function
+from segedu.mistakes.shrinking import Arguments, shrink, simpler_arguments, smaller_arrays
 from segedu.runtime import checks
 
 SHRINKING_TRIES = 300  # a count and not a time, so that every machine shows the same input

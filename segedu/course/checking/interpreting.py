@@ -11,7 +11,7 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from segedu.conformance.sandbox import Function
+from segedu.mistakes.sandbox import Function
 
 SECONDS = 1.0  # for one call, on an input of a few dozen numbers
 LONGEST_LINE = 0.02  # no line counts for more, so that a slow import or compilation is forgiven
@@ -61,7 +61,7 @@ def _spins(code: CodeType) -> bool:
 def _libraries() -> tuple[str, ...]:
     """How the file names start of code that is not the student's."""
     installed = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return (*installed, str(Path(__file__).parents[1]) + os.sep, "<frozen")
+    return (*installed, str(Path(__file__).parents[2]) + os.sep, "<frozen")
 
 
 def source_of(function: Any) -> Any:

@@ -1,7 +1,7 @@
 """Mistakes in Union-Find."""
 
-from segedu.conformance.mistakes.catalog import mistake
-from segedu.conformance.sandbox import Function
+from segedu.mistakes.mistake import mistake
+from segedu.mistakes.sandbox import Function
 from segedu.unionfind.reference import UnionFind
 
 SETS = ("unionfind",)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from segedu.conformance.mistakes.catalog import mistake
-from segedu.conformance.rounding import scatter
-from segedu.conformance.sandbox import Function, Swap
 from segedu.graph import reference as graph
 from segedu.graph.edges import reference as edges
 from segedu.graph.edges.reference import Edges, Offsets, Values
 from segedu.graph.reference import Components, Step, Weight
+from segedu.mistakes.mistake import mistake
+from segedu.mistakes.sandbox import Function, Swap
+from segedu.mistakes.scattering import scatter
 
 GRAPH = ("felzenszwalb",)
 Pair = tuple[Weight, Weight]

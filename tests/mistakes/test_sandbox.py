@@ -5,9 +5,9 @@ import pytest
 
 import segedu
 from segedu.color import reference as color
-from segedu.conformance.mistakes import MISTAKES
-from segedu.conformance.sandbox import Sandbox, Swap
 from segedu.conformance.stages import REFERENCE, expected
+from segedu.mistakes.catalog import MISTAKES
+from segedu.mistakes.sandbox import Sandbox, Swap
 from segedu.unionfind.reference import UnionFind
 from tests.conformance.helpers import vector
 

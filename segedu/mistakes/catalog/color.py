@@ -4,9 +4,9 @@ import numpy as np
 
 from segedu.color import reference as color
 from segedu.color.reference import Values
-from segedu.conformance.mistakes.catalog import WITH_LAB, mistake
-from segedu.conformance.sandbox import Function
 from segedu.images import as_pixels
+from segedu.mistakes.mistake import WITH_LAB, mistake
+from segedu.mistakes.sandbox import Function
 
 
 @mistake(as_pixels, WITH_LAB, "Take each pixel's numbers as R, G, B. OpenCV keeps them as B, G, R.")

@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from segedu.conformance.cases import Arguments
-from segedu.conformance.sandbox import Function
-from segedu.course.checking_watch import Endless, Watch, interpreted, source_of
+from segedu.course.checking.interpreting import Endless, Watch, interpreted, source_of
 from segedu.course.exercises.answers import Answer, Unreadable
 from segedu.course.exercises.exercise import Exercise
+from segedu.mistakes.sandbox import Function
+from segedu.mistakes.shrinking import Arguments
 
 MOST_PRINTED = 2000  # characters kept from one call
 ADVICE = {  # for errors whose own words do not help a beginner

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from segedu.conformance.sandbox import Copied, Function, Sandbox, Swap
-from segedu.conformance.stages import Variant
+from segedu.mistakes.sandbox import Copied, Function, Sandbox, Swap, Variant
 
 WITH_LAB = ("lab", "kmeans", "slic_global", "slic", "felzenszwalb")
 WITH_LLOYD = ("kmeans", "slic_global")

@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from segedu.conformance.cases import DEFAULTS, Arguments, Case
-
+Arguments = dict[str, Any]
 Input = TypeVar("Input")
 
 FEW = 40  # with up to this many rows, columns or pixels, each is tried on its own
@@ -129,23 +128,3 @@ def plainer_arrays(array: np.ndarray) -> Iterator[np.ndarray]:
         options.append(values.copy())
         options[-1][cell] -= np.fmod(values[cell], step)
     yield from (option.astype(array.dtype) for option in options if not np.array_equal(option, values))
-
-
-def simpler_cases(case: Case) -> Iterator[Case]:
-    """A smaller input first, then plainer parameters, then plainer values. Some may not be valid."""
-    data = "unions" if case.image is None else "image"
-    array, defaults = case.arguments[data], DEFAULTS[case.algorithm]
-    changes: list[Arguments] = [{data: smaller} for smaller in smaller_arrays(array, array.ndim - 1)]
-    if case.image is None:
-        used, compact = np.unique(array, return_inverse=True)
-        if 0 < len(used) < case.size:
-            changes.insert(0, {"n": len(used), data: compact.reshape(array.shape)})
-    elif array.dtype == np.uint16:
-        changes.append({data: (array >> 8).astype(np.uint8)})
-    for name, value in case.parameters.items():
-        if isinstance(value, str) and value != defaults[name]:
-            changes.append({name: defaults[name]})
-        elif isinstance(value, int | float):
-            changes += [{name: other} for other in simpler(value) if other or name != "k"]  # 0 would hide τ
-    changes += [{data: plainer} for plainer in plainer_arrays(array)]
-    return (Case(case.algorithm, case.name, case.arguments | change) for change in changes)

@@ -7,8 +7,8 @@ import numpy as np
 from segedu.clustering import reference as clustering
 from segedu.clustering.reference import Centers, Labels, Points
 from segedu.color.api import colors_in
-from segedu.conformance.mistakes.catalog import WITH_LLOYD, mistake
-from segedu.conformance.sandbox import Function
+from segedu.mistakes.mistake import WITH_LLOYD, mistake
+from segedu.mistakes.sandbox import Function
 from segedu.runtime.random import MASK, SplitMix64
 from segedu.superpixels.whole_image import reference as whole_image
 

@@ -43,6 +43,13 @@ class Swap(NamedTuple):
     replacement: Function
 
 
+class Variant(NamedTuple):
+    """The reference as it is, or with something changed."""
+
+    swaps: tuple[Swap, ...] = ()
+    numpy: ModuleType | None = None
+
+
 class Sandbox:
     """A copy of the reference. Index it with a function or class to get the copy of that.
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from segedu.conformance.shrinking import shrink, simpler
+from segedu.mistakes.shrinking import shrink, simpler
 
 
 def test_an_image_shrinks_to_the_two_pixels_that_matter():

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from segedu.conformance.mistakes.catalog import mistake
-from segedu.conformance.sandbox import Function
+from segedu.mistakes.mistake import mistake
+from segedu.mistakes.sandbox import Function
 from segedu.segmentation.reference import Labels, means_by_label
 from segedu.superpixels import grid
 from segedu.superpixels import reference as slic
