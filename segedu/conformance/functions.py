@@ -2,10 +2,8 @@
 
 import contextlib
 import copy
-import ctypes
+import functools
 import inspect
-import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -17,6 +15,7 @@ from segedu.conformance.cases import DEFAULTS, Case
 from segedu.conformance.ports import Fault, Replies, Reply, too_slow
 from segedu.conformance.protocol import Declined
 from segedu.conformance.stages import STAGES
+from segedu.mistakes.limits import Endless, within
 
 LEFT_OUT = {"sigma": 0, "min_size": 0}  # a function without the parameter lacks the whole step
 
@@ -30,10 +29,10 @@ class Function:
     def replies(self, cases: Sequence[Case], deadline: float) -> Replies:
         for case in cases:
             left = deadline - time.monotonic()
-            try:
-                reply = within(min(self.timeout, left), self._reply, case)
-            except TimeoutError:
-                reply = too_slow(self.timeout, left < self.timeout)
+            reply: Reply = too_slow(self.timeout, left < self.timeout)
+            if left > 0:
+                with contextlib.suppress(Endless):
+                    reply = within(min(self.timeout, left), functools.partial(self._reply, case))
             yield case, reply
             if isinstance(reply, Fault):
                 return
@@ -101,39 +100,3 @@ def _as_answer(result: Any, case: Case) -> Reply:
         if name not in answer:
             return Fault("nonsense", f"for {name} it returned {value!r:.80}, not an array of numbers")
     return answer
-
-
-def within(seconds: float, function: Callable[..., Any], *args: Any) -> Any:
-    """Call a function, but raise TimeoutError, and stop the call, if it takes over `seconds`.
-
-    A call that is stuck inside compiled code stops only when it next runs a line of Python.
-
-    >>> within(5, max, 1, 2)
-    2
-    """
-    if seconds <= 0:
-        raise TimeoutError
-    if sys.platform == "emscripten":  # a browser has no threads
-        return function(*args)
-    outcome: list[tuple[Any, BaseException | None]] = []
-
-    def call() -> None:
-        try:
-            outcome.append((function(*args), None))
-        except BaseException as error:
-            outcome.append((None, error))
-
-    thread = threading.Thread(target=call, daemon=True)
-    thread.start()
-    try:
-        thread.join(seconds)
-    finally:  # on Ctrl-C too
-        if late := not outcome:
-            stop = ctypes.py_object(KeyboardInterrupt)  # which `except Exception` does not swallow
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), stop)
-    if late:
-        raise TimeoutError
-    result, error = outcome[0]
-    if error:
-        raise error
-    return result

@@ -1,8 +1,8 @@
 """What `check` does with functions that are unfinished, broken, noisy or compiled."""
 
+import importlib
 import re
 import sys
-import time
 from pathlib import Path
 
 import numba
@@ -11,12 +11,12 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 import segedu
-from segedu.course.checking import interpreting
+from segedu.course.checking import calls
 
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(interpreting, "SECONDS", 0.1)
+    monkeypatch.setattr(calls, "SECONDS", 0.1)
 
 
 def climb(parent, item):
@@ -125,22 +125,38 @@ def chatters(parent, item):
             continue
 
 
+def ties_a_knot(parent, item):
+    sets = segedu.UnionFind(2)
+    sets.parent[:] = 1, 0
+    return sets.find(0)
+
+
 @pytest.mark.parametrize(
-    "function", [stand_still, spins, chatters, compiled_stand_still, lambda p, i: compiled_stand_still(p, i)]
+    "function",
+    [
+        stand_still,
+        spins,
+        chatters,
+        ties_a_knot,
+        compiled_stand_still,
+        lambda p, i: compiled_stand_still(p, i),
+    ],
 )
 def test_an_endless_loop_ends_with_a_verdict(function, impatient):
     feedback = segedu.check("find-root", function)
     assert feedback.verdict == "endless"
     assert "parent = np.array(" in str(feedback)
+    assert re.search("It was in (stand_still|spins|chatters|ties_a_knot)", str(feedback))
     assert str(feedback).count("\n") < 30
 
 
-def test_one_slow_line_is_not_taken_for_an_endless_loop(monkeypatch):
-    monkeypatch.setattr(interpreting, "SECONDS", 0.2)
-    naps = [0.3]
+def test_a_slow_import_is_not_taken_for_an_endless_loop(monkeypatch, tmp_path):
+    monkeypatch.setattr(calls, "SECONDS", 0.3)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "sluggish.py").write_text("import time; time.sleep(0.6)")
 
     def slow_at_first(parent, item):
-        time.sleep(naps.pop() if naps else 0)
+        importlib.import_module("sluggish")
         return climb(parent, item)
 
     assert segedu.check("find-root", slow_at_first)

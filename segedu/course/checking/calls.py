@@ -3,22 +3,30 @@
 import contextlib
 import copy
 import dis
+import functools
 import io
+import os
 import re
+import site
+import sysconfig
 import traceback
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from segedu.course.checking.interpreting import Endless, Watch, interpreted, source_of
+from segedu.course.checking.interpreting import interpreted, source_of
 from segedu.course.exercises.answers import Answer, Unreadable
 from segedu.course.exercises.exercise import Exercise
+from segedu.mistakes.limits import Endless, within
 from segedu.mistakes.sandbox import Function
 from segedu.mistakes.shrinking import Arguments
 
+SECONDS = 1.0  # for one call, on an input of a few dozen numbers
+GRACE = 60  # more seconds, for importing and compiling
 MOST_PRINTED = 2000  # characters kept from one call
 ADVICE = {  # for errors whose own words do not help a beginner
     "truth value of an array": "`if` needs one value. Compare with np.array_equal; choose with np.where.",
@@ -57,30 +65,33 @@ class Student:
         self.interpreted = interpreted(self.function)
 
     def call(self, given: Arguments) -> Outcome:
-        outcome = self._call(self.interpreted, given, watched=True)
+        outcome = self._call(self.interpreted, given)
         # Compiled code cannot be stopped, and does not check its indices, so plain Python goes first.
         dangerous = outcome.verdict in ("endless", "not attempted") or outcome.symptom == "IndexError"
         if self.interpreted is self.function or dangerous:
             return outcome
-        return self._call(self.function, given, watched=False)
+        return self._call(self.function, given)
 
     def breach(self) -> str:
         """How it breaks the exercise's rule, if there is one beyond giving the right answers."""
         try:
-            with _quietly(), Watch(self.interpreted):
-                return self.exercise.rule(self.interpreted)
+            with _quietly():
+                return within(SECONDS, lambda: self.exercise.rule(self.interpreted), grace=GRACE)
         except (Exception, Endless):
             return "It is right on small inputs, but fails or does not end on a larger one."
 
-    def _call(self, function: Function, given: Arguments, watched: bool) -> Outcome:
-        watch, arguments = Watch(self.interpreted), _copied(given)
+    def _call(self, function: Function, given: Arguments) -> Outcome:
+        arguments = _copied(given)
+
+        def run() -> Any:
+            returned = function(*arguments.values())
+            return list(returned) if isinstance(returned, Iterator) else returned
+
         with _quietly() as printed:
             try:
-                with watch if watched else contextlib.nullcontext():
-                    returned = function(*arguments.values())
-                    returned = list(returned) if isinstance(returned, Iterator) else returned
+                returned = within(SECONDS, run, grace=GRACE)
             except (Exception, SystemExit, Endless) as error:
-                outcome = _failure(self.exercise, error, watch)
+                outcome = _failure(self.exercise, error, self.interpreted)
             else:
                 outcome = _read(self.exercise, returned, arguments)
         outcome.printed = printed.getvalue()
@@ -123,8 +134,10 @@ def _read(exercise: Exercise, returned: Any, arguments: Arguments) -> Outcome:
         return Outcome(exercise, problem=str(error), symptom=str(error).split(":")[0])
 
 
-def _failure(exercise: Exercise, error: BaseException, watch: Watch) -> Outcome:
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if watch.covers(frame.filename)]
+def _failure(exercise: Exercise, error: BaseException, function: Function) -> Outcome:
+    stack = error.stack if isinstance(error, Endless) else traceback.extract_tb(error.__traceback__)
+    home = getattr(getattr(function, "__code__", None), "co_filename", None)
+    frames = [each for each in stack if each.filename == home or not each.filename.startswith(_libraries())]
     where = [f"  line {frame.lineno}, in {frame.name}: {frame.line}".rstrip(": ") for frame in frames[-1:]]
     symptom = type(error).__name__
     if isinstance(error, Endless):
@@ -142,6 +155,13 @@ def _failure(exercise: Exercise, error: BaseException, watch: Watch) -> Outcome:
     return Outcome(
         exercise, {}, problem, "error", symptom, costly=type(error).__module__.startswith("numba.")
     )
+
+
+@functools.cache
+def _libraries() -> tuple[str, ...]:
+    """How the file names start of code that is not the student's."""
+    installed = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    return (*installed, str(Path(__file__).parents[2]) + os.sep, "<frozen")
 
 
 class _Printed(io.StringIO):

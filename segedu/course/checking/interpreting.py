@@ -1,67 +1,9 @@
-"""Stopping a student's endless loop, by watching the lines of their own code as they run."""
+"""Running a student's compiled function as plain Python, which can be stopped and checks its indices."""
 
-import dis
-import functools
-import os
-import site
-import sys
-import sysconfig
-import time
-from pathlib import Path
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from segedu.mistakes.sandbox import Function
-
-SECONDS = 1.0  # for one call, on an input of a few dozen numbers
-LONGEST_LINE = 0.02  # no line counts for more, so that a slow import or compilation is forgiven
-
-
-class Endless(BaseException):
-    """Not an Exception, so that the student's `except Exception` lets it through."""
-
-
-class Watch:
-    """Within ``with Watch(function):``, the student's code raises Endless once it has run for too long."""
-
-    def __init__(self, function: Function) -> None:
-        self.home = getattr(getattr(function, "__code__", None), "co_filename", None)
-
-    def covers(self, filename: str) -> bool:
-        return filename == self.home or not filename.startswith(_libraries())
-
-    def __enter__(self) -> None:
-        self.previous, self.spent, self.clock = sys.gettrace(), 0.0, time.perf_counter()
-        sys.settrace(self._on_call)
-
-    def __exit__(self, *_: object) -> None:
-        sys.settrace(self.previous)
-
-    def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
-        if not self.covers(frame.f_code.co_filename):
-            return None
-        frame.f_trace_opcodes = _spins(frame.f_code)
-        return self._on_line
-
-    def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
-        before, self.clock = self.clock, time.perf_counter()
-        self.spent += min(self.clock - before, LONGEST_LINE)
-        if self.spent > SECONDS:
-            raise Endless
-        return self._on_line
-
-
-@functools.lru_cache
-def _spins(code: CodeType) -> bool:
-    """Whether it has a jump to itself, as `while True: pass` does, which never starts a new line."""
-    return any("JUMP" in step.opname and step.argval == step.offset for step in dis.get_instructions(code))
-
-
-@functools.cache
-def _libraries() -> tuple[str, ...]:
-    """How the file names start of code that is not the student's."""
-    installed = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return (*installed, str(Path(__file__).parents[2]) + os.sep, "<frozen")
 
 
 def source_of(function: Any) -> Any:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu import clustering
 from segedu.clustering.reference import State
 from segedu.course.exercises.answers import LABELS, Numbers, Part
 from segedu.course.exercises.dice import Dice
@@ -106,17 +105,10 @@ def _states(colors: Array, n: int, compactness: float, copy: Function = real) ->
     return copy(whole_image.slic_global)(colors, scaling_ratio.right(colors, compactness, copy), n, 10)
 
 
-def _with_lloyd_ready(function: Function) -> Function:
-    """Have segedu.lloyd compiled now, since that is slower while the student's code is being watched."""
-    clustering.lloyd([[0.0, 0.0], [1.0, 1.0]], [[0.0, 0.0], [1.0, 1.0]])
-    return function
-
-
 @exercise(
     draw=_small_image,
     valid=lambda colors, n, compactness: 2 <= n <= colors[..., 0].size and _is_usable(colors, compactness),
     clear=lambda *args: is_clear(_states(*args)),
-    prepare=_with_lloyd_ready,
     parts=LABELS,
     hints=[
         "There are four steps: the ratio, the points, the starting centers, and segedu.lloyd.",
