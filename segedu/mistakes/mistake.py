@@ -1,5 +1,6 @@
 """What a known mistake is."""
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ WITH_LLOYD = ("kmeans", "slic_global")
 
 
 class Mistake(NamedTuple):
-    """One small piece of the reference, done wrong as people really do it."""
+    """One small piece of the reference, or one exercise, done wrong as people really do it."""
 
     name: str
     summary: str
@@ -28,7 +29,12 @@ class Mistake(NamedTuple):
 
         A public function must be called with ``backend="reference"``.
         """
-        return Sandbox([self.swap])[function]
+        return _sandbox(self.swap)[function]
+
+
+@functools.cache
+def _sandbox(swap: Swap) -> Sandbox:
+    return Sandbox([swap])
 
 
 def mistake(target: Function, algorithms: tuple[str, ...], fix: str) -> Callable[[Function], Mistake]:

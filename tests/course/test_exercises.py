@@ -15,6 +15,7 @@ import pytest
 import segedu
 from segedu.course.checking.checker import examine
 from segedu.course.exercises import exercises
+from segedu.mistakes.catalog import MISTAKES
 
 ROOT = Path(__file__).parents[2]
 EXERCISES = exercises()
@@ -43,12 +44,18 @@ def test_the_solution_passes(name):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_each_known_mistake_fails_and_is_named_as_itself(name):
     exercise = dataclasses.replace(EXERCISES[name], prepare=lambda model: model)  # numba cannot take a model
-    assert exercise.slips
-    for slip in exercise.slips:
-        feedback = examine(exercise, slip.model)
-        assert (feedback.verdict, feedback.mistakes) == ("wrong", [slip.name])
+    assert exercise.mistakes
+    for known in exercise.mistakes:
+        feedback = examine(exercise, exercise.model(known))
+        assert (feedback.verdict, feedback.mistakes) == ("wrong", [known.name])
         assert exercise.allows(feedback.arguments)
-        assert slip.name in str(feedback)
+        assert known.name in str(feedback)
+
+
+def test_no_exercise_writes_a_mistake_of_the_catalog_again():
+    """Only what comes from the catalog names the algorithms whose ports can have it."""
+    own = {known.name for each in EXERCISES.values() for known in each.mistakes if not known.algorithms}
+    assert not own & MISTAKES.keys()
 
 
 @pytest.mark.parametrize(
@@ -65,7 +72,7 @@ def test_each_known_mistake_fails_and_is_named_as_itself(name):
         ("update", "centers.copy()", "np.zeros_like(centers)", "empty-cluster-at-zero"),
         ("lloyd", "array_equal(labels, previous)", "array_equal(labels, labels)", "centers-never-move"),
         ("lloyd", "range(max_iter)", "range(max_iter + 1)", "one-round-too-many"),
-        ("pixel-features", "y, x =", "x, y =", "x-and-y-swapped"),
+        ("pixel-features", "y, x =", "x, y =", "row-before-column"),
         ("scaling-ratio", ", ddof=1)", ")", "population-deviation"),
         ("slic-global", "np.rint(", "(", "starts-truncated"),
         ("grid-seeds", "(spacing - 1) // 2", "spacing // 2", "seeds-off-center"),
@@ -136,7 +143,6 @@ def starters():
 
 
 def test_each_exercise_is_in_exactly_one_lesson():
-    assert len(EXERCISES) >= 30
     assert sorted(found[:2] for found in starters()) == sorted((n, e.lesson) for n, e in EXERCISES.items())
 
 

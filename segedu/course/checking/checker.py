@@ -9,7 +9,8 @@ import numpy as np
 from segedu.course.checking.calls import Outcome, Student, call_model, is_untouched
 from segedu.course.checking.feedback import Feedback
 from segedu.course.exercises import exercise_named
-from segedu.course.exercises.exercise import Exercise, Slip
+from segedu.course.exercises.exercise import Exercise
+from segedu.mistakes.mistake import Mistake
 from segedu.mistakes.sandbox import Function
 from segedu.mistakes.shrinking import Arguments, shrink, simpler_arguments, smaller_arrays
 from segedu.runtime import checks
@@ -91,16 +92,16 @@ def _explained(student: Student, given: Arguments, outcome: Outcome, hint: int) 
     exercise = student.exercise
     if outcome.verdict == "not attempted":
         return Feedback(exercise, hint, outcome.verdict, outcome.problem)
-    slip = None
+    mistake = None
     if not outcome.costly:
-        slip = _diagnose(student)
+        mistake = _diagnose(student)
         given, outcome = _shrunk(student, given, outcome)
     expected = call_model(exercise, exercise.right, given)
     problem = outcome.problem or exercise.difference(expected.answer, outcome.answer)
-    return Feedback(exercise, hint, outcome.verdict, problem, given, expected, outcome, slip)
+    return Feedback(exercise, hint, outcome.verdict, problem, given, expected, outcome, mistake)
 
 
-def _diagnose(student: Student) -> Slip | None:
+def _diagnose(student: Student) -> Mistake | None:
     """The known mistake that gives the student's answer on every input."""
     exercise, outcomes = student.exercise, []
     for given in exercise.inputs:
@@ -110,10 +111,10 @@ def _diagnose(student: Student) -> Slip | None:
     tries = list(zip(exercise.inputs, outcomes, strict=True))
     if all(_is_right(exercise, given, outcome) for given, outcome in tries if outcome.answer):
         return None  # it only crashes, as any number of mistakes would
-    for slip in exercise.slips:
-        for model in exercise.ways(slip.model):
+    for mistake in exercise.mistakes:
+        for model in exercise.ways(exercise.model(mistake)):
             if all(outcome.agrees(call_model(exercise, model, given)) for given, outcome in tries):
-                return slip
+                return mistake
     return None
 
 

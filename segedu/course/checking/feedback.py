@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from segedu.course.checking.calls import Outcome
-from segedu.course.exercises.exercise import Exercise, Slip
+from segedu.course.exercises.exercise import Exercise
+from segedu.mistakes.mistake import Mistake
 from segedu.mistakes.shrinking import Arguments
 
 WIDTH = 100
@@ -33,12 +34,12 @@ class Feedback:
     arguments: Arguments | None = None  # the smallest failing input
     expected: Outcome | None = None
     actual: Outcome | None = None
-    slip: Slip | None = None
+    mistake: Mistake | None = None
 
     @property
     def mistakes(self) -> list[str]:
         """The name of the known mistake that gives all the same answers, if there is one."""
-        return [self.slip.name] if self.slip else []
+        return [self.mistake.name] if self.mistake else []
 
     def __bool__(self) -> bool:
         return self.verdict == "passed"
@@ -65,9 +66,9 @@ class Feedback:
             yield _section("Yours:", self._answer(self.actual))
             yield _section("It printed:", [_shortened(self.actual.printed.rstrip())])
         yield self.problem
-        if self.slip:
-            summary = _wrapped(f"It behaves like {self.slip.name}: {self.slip.summary}")
-            yield summary + "\n" + _wrapped(f"  Fix: {self.slip.fix}")
+        if self.mistake:
+            summary = _wrapped(f"It behaves like {self.mistake.name}: {self.mistake.summary}")
+            yield summary + "\n" + _wrapped(f"  Fix: {self.mistake.fix}")
 
     def _answer(self, outcome: Outcome) -> list[str]:
         return [

@@ -34,20 +34,20 @@ def rgb_distance(a: Array, b: Array, copy: Function = real) -> Any:
 rgb_distance.knows("uint8-wraparound")
 
 
-@rgb_distance.slip(name="uint8-wraparound")
+@rgb_distance.another_form
 def wrapped_twice(right: Function, a: Array, b: Array) -> Any:
     return np.sqrt(float(np.square(a - b).sum()))
 
 
-@rgb_distance.slip("Take the square root.")
+@rgb_distance.mistake("Take the square root.")
 def root_forgotten(right: Function, a: Array, b: Array) -> Any:
     """The result is the squared distance."""
     return right(a, b) ** 2
 
 
-@rgb_distance.slip("Add the squares of the differences, then take the root.")
-def manhattan_distance(right: Function, a: Array, b: Array) -> Any:
-    return np.abs(a.astype(float) - b).sum()
+rgb_distance.knows(
+    "manhattan-distance", directly=True, fix="Add the squared differences, then take the root."
+)
 
 
 def _shares(dice: Dice, size: int) -> tuple[Array]:
@@ -74,13 +74,13 @@ to_linear.knows("no-gamma", fix="Apply the two formulas in the docstring.")
 to_linear.knows("plain-gamma")
 
 
-@to_linear.slip("Use v / 12.92 up to 0.04045.")
+@to_linear.mistake("Use v / 12.92 up to 0.04045.")
 def power_everywhere(right: Function, v: Array) -> Array:
     """The power is used even for the darkest values."""
     return ((v + 0.055) / 1.055) ** 2.4
 
 
-@to_linear.slip("The line is for the dark values, and the power for the rest.")
+@to_linear.mistake("The line is for the dark values, and the power for the rest.")
 def branches_swapped(right: Function, v: Array) -> Array:
     """Each formula is used where the other belongs."""
     return power_everywhere(right, v) + v / 12.92 - right(v)
@@ -103,7 +103,7 @@ lab_curve.knows("no-straight-segment")
 lab_curve.knows("integer-curve-offset", fix="Add 4 / 29, with / and not //.")
 
 
-@lab_curve.slip("Write np.cbrt(t), or t ** (1 / 3) with the brackets.")
+@lab_curve.mistake("Write np.cbrt(t), or t ** (1 / 3) with the brackets.")
 def third_for_cube_root(right: Function, t: Array) -> Array:
     """t ** 1 / 3 is a third of t, not its cube root."""
     return np.where(t > color.KNEE, t / 3, right(t))
@@ -134,19 +134,19 @@ def _lab_of_light(light: Array, matrix: Array) -> Array:
     return np.stack([116 * fy - 16, 500 * (fx - fy), 200 * (fy - fz)], axis=-1)
 
 
-@rgb_to_lab.slip("Each row of RGB_TO_XYZ gives one of X, Y and Z, so write light @ RGB_TO_XYZ.T.")
+@rgb_to_lab.mistake("Each row of RGB_TO_XYZ gives one of X, Y and Z, so write light @ RGB_TO_XYZ.T.")
 def matrix_transposed(right: Function, image: Array) -> Array:
     """The matrix is applied by columns."""
     return _lab_of_light(color.to_linear(image / 255), color.RGB_TO_XYZ.T)
 
 
-@rgb_to_lab.slip("Divide the image by 255 first.")
+@rgb_to_lab.mistake("Divide the image by 255 first.")
 def levels_not_scaled(right: Function, image: Array) -> Array:
     """Values in 0..255 go into a formula for 0..1."""
     return _lab_of_light(power_everywhere(right, image) * (image > 0), color.RGB_TO_XYZ)
 
 
-@rgb_to_lab.slip("Stack the three channels with axis=-1.")
+@rgb_to_lab.mistake("Stack the three channels with axis=-1.")
 def channels_first(right: Function, image: Array) -> Array:
     """The result is 3×H×W."""
     return np.moveaxis(right(image), -1, 0)

@@ -1,17 +1,18 @@
-"""What an exercise is, and a slip: one known way of getting it wrong."""
+"""What an exercise is, with the known ways of getting it wrong."""
 
 import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from segedu.course.exercises.answers import Answer, Part
 from segedu.course.exercises.dice import Dice
 from segedu.mistakes.catalog import MISTAKES
-from segedu.mistakes.sandbox import Function, Sandbox
+from segedu.mistakes.mistake import Mistake, mistake
+from segedu.mistakes.sandbox import Function, Swap
 from segedu.mistakes.shrinking import Arguments
 
 N_INPUTS, LARGEST = 48, 6  # inputs are drawn at sizes from 1 to LARGEST, smallest first
@@ -24,13 +25,6 @@ def real(function: Function) -> Function:
 
 def anything(*arguments: Any) -> bool:
     return True
-
-
-class Slip(NamedTuple):
-    name: str
-    summary: str
-    fix: str
-    model: Function  # behaves as a solution with this mistake does
 
 
 @dataclass(eq=False)
@@ -46,11 +40,11 @@ class Exercise:
     symmetric: bool = False  # whether the answer for a and b swapped is right too
     prepare: Callable[[Function], Function] = real  # what to make of the student's function first
     rule: Callable[[Function], str] = lambda function: ""  # how it breaks a rule that no answer shows
-    slips: list[Slip] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
 
     @property
     def name(self) -> str:
-        return _hyphenated(self.right)
+        return self.right.__name__.replace("_", "-")
 
     @functools.cached_property
     def parameters(self) -> list[str]:
@@ -84,43 +78,43 @@ class Exercise:
         found = (part.kind.compare(expected[part.name], actual[part.name], part.name) for part in self.parts)
         return next(filter(None, found), "")
 
-    def knows(self, *names: str, summary: str = "", fix: str = "") -> None:
-        """Add mistakes from the verifier's catalog, by planting each in the right function's `copy`."""
+    def model(self, known: Mistake) -> Function:
+        """A solution with this mistake: made in the right function itself, or planted in its `copy`."""
+        if known.swap.target is self.right:
+            return functools.partial(known.swap.replacement, self.right)
+        return functools.partial(self.right, copy=known.planted_in)
+
+    def knows(self, *names: str, directly: bool = False, **words: Any) -> None:
+        """Add mistakes from the catalog, with another `summary` or `fix` if given.
+
+        With `directly`, each is made in the right function, which takes arguments like its own target's.
+        """
         for name in names:
-            known, model = (
-                MISTAKES[name],
-                functools.partial(self.right, copy=functools.partial(_planted, name)),
-            )
-            self.slips.append(Slip(name, summary or known.summary, fix or known.fix, model))
+            known = MISTAKES[name]._replace(**words)
+            self.mistakes.append(self._made_by(known.swap.replacement, known) if directly else known)
 
-    def slip(self, fix: str = "", *, name: str = "") -> Callable[[Function], Function]:
-        """Add a mistake as a function that gets the right one as its first argument.
+    def mistake(self, fix: str, *, name: str = "") -> Callable[[Function], Function]:
+        """Add a mistake of this exercise alone, as a function that gets the right one as its first argument.
 
-        Its name and docstring are the mistake's name and summary. What is left out comes from the catalog.
+        Its name and docstring are the mistake's name and summary.
         """
 
         def add(model: Function) -> Function:
-            called = name or _hyphenated(model)
-            summary, remedy = model.__doc__ or MISTAKES[called].summary, fix or MISTAKES[called].fix
-            self.slips.append(Slip(called, summary, remedy, functools.partial(model, self.right)))
+            described = mistake(self.right, (), fix)(model)
+            self.mistakes.append(described._replace(name=name or described.name))
             return model
 
         return add
+
+    def another_form(self, model: Function) -> Function:
+        """Add one more way of making the mistake that was added last."""
+        self.mistakes.append(self._made_by(model, self.mistakes[-1]))
+        return model
+
+    def _made_by(self, model: Function, known: Mistake) -> Mistake:
+        return known._replace(swap=Swap(self.right, model))
 
 
 def lesson(name: str) -> Callable[..., Callable[[Function], Exercise]]:
     """A decorator that makes a right function into an exercise of this lesson."""
     return lambda **fields: lambda right: Exercise(name, right, **fields)
-
-
-def _hyphenated(function: Function) -> str:
-    return function.__name__.replace("_", "-")
-
-
-def _planted(mistake: str, function: Function) -> Function:
-    return _sandbox(mistake)[function]
-
-
-@functools.cache
-def _sandbox(mistake: str) -> Sandbox:
-    return Sandbox([MISTAKES[mistake].swap])

@@ -37,19 +37,19 @@ def grid_edges(values: Array, copy: Function = real, radius: float = 1.5) -> Arr
 grid_edges.knows("missing-diagonal", "missing-main-diagonal", "squared-weights")
 
 
-@grid_edges.slip("Add the two diagonals: down-right and up-right.")
+@grid_edges.mistake("Add the two diagonals: down-right and up-right.")
 def four_neighbors(right: Function, values: Array) -> Array:
     """There are no diagonal edges."""
     return right(values, radius=1)
 
 
-@grid_edges.slip("Let each pixel list only right, down, down-right and up-right.")
+@grid_edges.mistake("Let each pixel list only right, down, down-right and up-right.")
 def edges_listed_twice(right: Function, values: Array) -> Array:
     """Each edge is listed from both of its ends."""
     return np.repeat(right(values), 2, axis=0)
 
 
-@grid_edges.slip("A pixel's node is row * W + column, where W is the width.")
+@grid_edges.mistake("A pixel's node is row * W + column, where W is the width.")
 def height_for_width(right: Function, values: Array) -> Array:
     """Nodes are numbered row * H + column."""
     edges = right(values)
@@ -89,23 +89,25 @@ def finish(steps: Any) -> Array:
         "After all the unions, a node's label is sets.find(node).",
     ],
 )
-def fixed_threshold(n: int, edges: EdgeList, threshold: float) -> Array:
-    light = [(p, q, 0.0 if weight <= threshold else np.inf) for p, q, weight in edges]
-    return finish(graph.segment_graph(n, _columns(light), Weight(0), 0))
+def fixed_threshold(n: int, edges: EdgeList, threshold: float, copy: Function = real) -> Array:
+    sets = UnionFind(n)
+    for p, q, weight in edges:  # between two lone nodes, MInt is k itself
+        a, b = finish(copy(graph.segment_graph)(2, _columns([(0, 1, weight)]), Weight(threshold), 0))
+        if a == b:
+            sets.union(p, q)
+    return np.array([sets.find(node) for node in range(n)])
 
 
-@fixed_threshold.slip("Join when weight <= threshold.")
-def strict_comparison(right: Function, n: int, edges: EdgeList, threshold: float) -> Array:
-    return right(n, edges, threshold - 1e-6)
+fixed_threshold.knows("strict-comparison", fix="Join when weight <= threshold.")
 
 
-@fixed_threshold.slip("A light edge means similar pixels: join when weight <= threshold.")
+@fixed_threshold.mistake("A light edge means similar pixels: join when weight <= threshold.")
 def heavy_edges_join(right: Function, n: int, edges: EdgeList, threshold: float) -> Array:
     """The edges at or above the threshold are the ones that join."""
     return right(n, [(p, q, -weight) for p, q, weight in edges], -threshold)
 
 
-@fixed_threshold.slip("After all the unions, call sets.find on every node.")
+@fixed_threshold.mistake("After all the unions, call sets.find on every node.")
 def parents_for_roots(right: Function, n: int, edges: EdgeList, threshold: float) -> Array:
     """It returns each node's parent, which need not be its root."""
     sets = UnionFind(n)
@@ -141,13 +143,13 @@ mint.knows("max-for-min", "constant-tau")
 mint.knows("integer-tau", fix="Divide with /, not //.")
 
 
-@mint.slip("Add each component's own Int and τ, and only then take the minimum.")
+@mint.mistake("Add each component's own Int and τ, and only then take the minimum.")
 def minimums_mixed(right: Function, a: float, size_a: int, b: float, size_b: int, k: int) -> float:
     """The smaller Int is added to the smaller τ, even when they are of different components."""
     return min(a, b) + k / max(size_a, size_b)
 
 
-@mint.slip("Only k is divided by the size.")
+@mint.mistake("Only k is divided by the size.")
 def sum_divided(right: Function, a: float, size_a: int, b: float, size_b: int, k: int) -> float:
     """The limit is (Int + k) / size."""
     return right(a / size_a, size_a, b / size_b, size_b, k)
@@ -177,13 +179,13 @@ def _in_this_order(n: int, edges: EdgeList, k: int) -> Array:
     return np.array([components.find(node) for node in range(n)])
 
 
-@segment_graph.slip("Sort the edges by weight first.")
+@segment_graph.mistake("Sort the edges by weight first.")
 def edges_not_sorted(right: Function, n: int, edges: EdgeList, k: int) -> Array:
     """The edges are taken as they come."""
     return _in_this_order(n, edges, k)
 
 
-@segment_graph.slip("Give sorted key=lambda edge: edge[2].")
+@segment_graph.mistake("Give sorted key=lambda edge: edge[2].")
 def sorted_by_node(right: Function, n: int, edges: EdgeList, k: int) -> Array:
     """The edges are sorted as tuples, which is by p and not by weight."""
     return _in_this_order(n, sorted(edges), k)
@@ -221,13 +223,13 @@ def merge_small(labels: Array, edges: EdgeList, min_size: int, copy: Function = 
 merge_small.knows("min-size-off-by-one", "no-min-size-pass", "unstable-sort")
 
 
-@merge_small.slip("Sort the edges by weight first.", name="edges-not-sorted")
+@merge_small.mistake("Sort the edges by weight first.", name="edges-not-sorted")
 def crumbs_not_sorted(right: Function, labels: Array, edges: EdgeList, min_size: int) -> Any:
     """The edges are taken as they come."""
     return right(labels, [(p, q, 0) for p, q, _ in edges], min_size)
 
 
-@merge_small.slip("Ask for the present size at every edge: a component may have grown.")
+@merge_small.mistake("Ask for the present size at every edge: a component may have grown.")
 def stale_sizes(right: Function, labels: Array, edges: EdgeList, min_size: int) -> Any:
     """Sizes are counted once, so a component that started small merges with all its neighbors."""
     components, sizes = _components(labels), np.bincount(labels)[labels]

@@ -56,20 +56,20 @@ def nearest_centers(points: Array, centers: Array, copy: Function = real) -> Arr
     return copy(clustering.assign)(points, centers)
 
 
-def add_assignment_slips(assignment: Exercise) -> None:
+def add_assignment_mistakes(assignment: Exercise) -> None:
     assignment.knows("last-center-wins", "manhattan-distance")
 
-    @assignment.slip("Keep the smallest distance: argmin, not argmax.")
+    @assignment.mistake("Keep the smallest distance: argmin, not argmax.")
     def farthest_center(right: Function, points: Array, centers: Array) -> Array:
         """Each point goes to its farthest center."""
         return _distances(points, centers).argmax(axis=0)
 
-    @assignment.slip("There is one label for each point: take the minimum over the centers.")
+    @assignment.mistake("There is one label for each point: take the minimum over the centers.")
     def nearest_point(right: Function, points: Array, centers: Array) -> Array:
         """It finds each center's nearest point."""
         return right(centers, points)
 
-    @assignment.slip("Square each difference first, and add them after.")
+    @assignment.mistake("Square each difference first, and add them after.")
     def square_of_sum(right: Function, points: Array, centers: Array) -> Array:
         """The differences are added before they are squared, so they can cancel."""
         return right(points.sum(axis=1, keepdims=True), centers.sum(axis=1, keepdims=True))
@@ -88,27 +88,22 @@ def assign(points: Array, centers: Array, copy: Function = real) -> Array:
     return nearest_centers(points, centers, copy)
 
 
-add_assignment_slips(assign)
+add_assignment_mistakes(assign)
 
 
-def add_update_slips(moving: Exercise) -> None:
+def add_update_mistakes(moving: Exercise) -> None:
     def is_empty(labels: Array, centers: Array) -> Array:
         return np.bincount(labels.ravel(), minlength=len(centers))[:, None] == 0
 
-    @moving.slip()
-    def integer_means(right: Function, *args: Array) -> Array:
-        return np.trunc(right(*args))
+    moving.knows("integer-means", directly=True)
+    moving.knows("empty-cluster-at-zero", directly=True, fix="Leave a center that has no points where it is.")
 
-    @moving.slip("Leave a center that has no points where it is.")
-    def empty_cluster_at_zero(right: Function, values: Array, labels: Array, centers: Array) -> Array:
-        return right(values, labels, 0 * centers)
-
-    @moving.slip("Take a mean only if the cluster has points. Otherwise keep the old center.")
+    @moving.mistake("Take a mean only if the cluster has points. Otherwise keep the old center.")
     def mean_of_nothing(right: Function, values: Array, labels: Array, centers: Array) -> Array:
         """A center with no points becomes NaN."""
         return right(values, labels, np.nan * centers)
 
-    @moving.slip("Give mean axis=0, to get one mean for each coordinate.")
+    @moving.mistake("Give mean axis=0, to get one mean for each coordinate.")
     def mean_without_axis(right: Function, values: Array, labels: Array, centers: Array) -> Array:
         """All of a cluster's coordinates are averaged into one number."""
         means = right(values, labels, centers).mean(axis=1, keepdims=True)
@@ -130,7 +125,7 @@ def update(points: Array, labels: Array, centers: Array) -> Array:
     return superpixels.update(points, labels, centers)
 
 
-add_update_slips(update)
+add_update_mistakes(update)
 
 
 @exercise(
@@ -148,19 +143,19 @@ def inertia(points: Array, labels: Array, centers: Array) -> float:
     return sum_of_squares(points, labels, centers)
 
 
-@inertia.slip("Take no square root.")
+@inertia.mistake("Take no square root.")
 def distances_not_squared(right: Function, points: Array, labels: Array, centers: Array) -> float:
     """It adds up distances, not their squares."""
     return np.linalg.norm(points - centers[labels], axis=1).sum()
 
 
-@inertia.slip("Add the squared distances, and do not divide.")
+@inertia.mistake("Add the squared distances, and do not divide.")
 def mean_for_sum(right: Function, points: Array, labels: Array, centers: Array) -> float:
     """It is the mean over the points."""
     return right(points, labels, centers) / len(points)
 
 
-@inertia.slip("Measure to centers[labels].")
+@inertia.mistake("Measure to centers[labels].")
 def labels_ignored(right: Function, points: Array, labels: Array, centers: Array) -> float:
     """Each point is measured to its nearest center, whatever its label."""
     return right(points, clustering.assign(points, centers), centers)
@@ -195,20 +190,20 @@ lloyd.knows(
 )
 
 
-@lloyd.slip("Stop after max_iter rounds, even if labels are still changing.")
+@lloyd.mistake("Stop after max_iter rounds, even if labels are still changing.")
 def max_iter_ignored(right: Function, points: Array, centers: Array, max_iter: int) -> Any:
     """The loop always runs until nothing changes."""
     return right(points, centers, 1000)
 
 
-@lloyd.slip("Return the labels from which the last centers were computed.")
+@lloyd.mistake("Return the labels from which the last centers were computed.")
 def assigned_once_more(right: Function, points: Array, centers: Array, max_iter: int) -> Any:
     """The points are assigned again after the last update."""
     _, centers = right(points, centers, max_iter)
     return clustering.assign(points, centers), centers
 
 
-@lloyd.slip(
+@lloyd.mistake(
     "Keep what update returns: centers = update(points, labels, centers). "
     "If you do, see that assign returns an array: for a list, labels == j is just False."
 )
@@ -217,7 +212,7 @@ def centers_never_move(right: Function, points: Array, centers: Array, max_iter:
     return clustering.assign(points, centers), centers
 
 
-@lloyd.slip("Return labels, centers.")
+@lloyd.mistake("Return labels, centers.")
 def results_swapped(right: Function, *args: Any) -> Any:
     """The centers come first."""
     return right(*args)[::-1]
@@ -244,13 +239,13 @@ def seeding_chances(points: Array, centers: Array, copy: Function = real) -> Arr
 seeding_chances.knows("unsquared-lottery")
 
 
-@seeding_chances.slip("Divide by the sum.")
+@seeding_chances.mistake("Divide by the sum.")
 def chances_not_scaled(right: Function, points: Array, centers: Array) -> Array:
     """The chances do not add up to 1."""
     return _distances(points, centers).min(axis=0)
 
 
-@seeding_chances.slip("Only the nearest center counts: take the minimum over the centers.")
+@seeding_chances.mistake("Only the nearest center counts: take the minimum over the centers.")
 def all_centers_count(right: Function, points: Array, centers: Array) -> Array:
     """The squared distances to all the centers are added."""
     return _shares(_distances(points, centers).sum(axis=0))

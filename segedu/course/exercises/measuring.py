@@ -33,26 +33,25 @@ def _padded(right: Function, labels: Array, mode: Any) -> Array:
     return right(np.pad(labels, 1, mode))[1:-1, 1:-1]
 
 
-@boundaries.slip("Mark the pixels on both sides of each crack.")
+@boundaries.mistake("Mark the pixels on both sides of each crack.")
 def one_side_only(right: Function, labels: Array) -> Array:
     """Only one of two differing neighbors is marked."""
     padded = np.pad(labels, (0, 1), mode="edge")
     return (labels != padded[1:, :-1]) | (labels != padded[:-1, 1:])
 
 
-@boundaries.slip("Mark the pixels on both sides of each crack.", name="one-side-only")
+@boundaries.another_form
 def other_side_only(right: Function, labels: Array) -> Array:
-    """Only one of two differing neighbors is marked."""
     return np.flip(one_side_only(right, np.flip(labels)))
 
 
-@boundaries.slip("Compare slices. np.roll, and an index of -1, wrap around to the far side.")
+@boundaries.mistake("Compare slices. np.roll, and an index of -1, wrap around to the far side.")
 def wraps_around(right: Function, labels: Array) -> Array:
     """Pixels on opposite edges of the image are taken for neighbors."""
     return _padded(right, labels, "wrap")
 
 
-@boundaries.slip("Pad with mode='edge', or compare slices without padding.")
+@boundaries.mistake("Pad with mode='edge', or compare slices without padding.")
 def padded_with_zeros(right: Function, labels: Array) -> Array:
     """Everything outside the image is taken to have label 0."""
     return _padded(right, labels, "constant")
@@ -86,26 +85,26 @@ def boundary_recall(labels: Array, truth: Array, tolerance: int) -> float:
     return metrics.boundary_recall(labels, truth, tolerance=tolerance)
 
 
-@boundary_recall.slip("Go through the true boundary's pixels, and look for found ones near each.")
+@boundary_recall.mistake("Go through the true boundary's pixels, and look for found ones near each.")
 def precision_for_recall(right: Function, labels: Array, truth: Array, tolerance: int) -> float:
     """It measures how much of the found boundary is true."""
     return right(truth, labels, tolerance)
 
 
-@boundary_recall.slip("Count a true pixel as found if any found pixel is in the square around it.")
+@boundary_recall.mistake("Count a true pixel as found if any found pixel is in the square around it.")
 def tolerance_ignored(right: Function, labels: Array, truth: Array, tolerance: int) -> float:
     """Only exact hits count."""
     return right(labels, truth, 0)
 
 
-@boundary_recall.slip("Search the whole square, with its corners.")
+@boundary_recall.mistake("Search the whole square, with its corners.")
 def diamond_for_square(right: Function, labels: Array, truth: Array, tolerance: int) -> float:
     """A pixel that is near along a diagonal does not count."""
     true, found = (np.argwhere(segmentation.boundaries(each)) for each in (truth, labels))
     return (np.abs(true[:, None] - found).sum(axis=2) <= tolerance).any(axis=1).mean()
 
 
-@boundary_recall.slip(
+@boundary_recall.mistake(
     "Start each slice at max(row - tolerance, 0): a negative start counts from the far end."
 )
 def negative_slice(right: Function, labels: Array, truth: Array, tolerance: int) -> float:
@@ -128,19 +127,21 @@ def undersegmentation_error(labels: Array, truth: Array) -> float:
     return metrics.undersegmentation_error(labels, truth)
 
 
-@undersegmentation_error.slip("The part outside is the rest of the segment, not the rest of the true region.")
+@undersegmentation_error.mistake(
+    "The part outside is the rest of the segment, not the rest of the true region."
+)
 def maps_swapped(right: Function, labels: Array, truth: Array) -> float:
     """It charges the true regions for leaking out of the segments."""
     return right(truth, labels)
 
 
-@undersegmentation_error.slip("Divide by the number of pixels.")
+@undersegmentation_error.mistake("Divide by the number of pixels.")
 def total_not_divided(right: Function, labels: Array, truth: Array) -> float:
     """The result is a count of pixels."""
     return right(labels, truth) * labels.size
 
 
-@undersegmentation_error.slip("Charge a segment for every region that it meets, its main one included.")
+@undersegmentation_error.mistake("Charge a segment for every region that it meets, its main one included.")
 def charged_once(right: Function, labels: Array, truth: Array) -> float:
     """It counts the pixels outside each segment's main region, which is 1 - achievable accuracy."""
     return 1 - metrics.achievable_accuracy(labels, truth)

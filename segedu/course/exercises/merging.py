@@ -42,19 +42,19 @@ def region_means(values: Array, labels: Array) -> Array:
     return means_by_label(values, labels, labels.max() + 1)
 
 
-@region_means.slip("Labels start at 0, so there are labels.max() + 1 regions.")
+@region_means.mistake("Labels start at 0, so there are labels.max() + 1 regions.")
 def last_region_missing(right: Function, values: Array, labels: Array) -> Array:
     """The region with the highest number is left out."""
     return right(values, labels)[:-1] if labels.any() else np.array([])
 
 
-@region_means.slip("Divide each region's sum by its number of pixels.")
+@region_means.mistake("Divide each region's sum by its number of pixels.")
 def sums_for_means(right: Function, values: Array, labels: Array) -> Array:
     """The colors are added up, but not divided."""
     return sums_by_label(values, labels, labels.max() + 1)
 
 
-@region_means.slip("Give mean axis=0, to get one mean for each channel.")
+@region_means.mistake("Give mean axis=0, to get one mean for each channel.")
 def mean_without_axis(right: Function, values: Array, labels: Array) -> Array:
     """A region's three channels are averaged into one number."""
     return right(values, labels).mean(axis=1)
@@ -75,19 +75,19 @@ def region_borders(labels: Array) -> dict[Any, int]:
     return dict(zip(map(tuple, pairs), lengths, strict=True))
 
 
-@region_borders.slip("Look only to the right and down.")
+@region_borders.mistake("Look only to the right and down.")
 def sides_counted_twice(right: Function, labels: Array) -> Any:
     """Each side is counted from both of its pixels."""
     return {pair: 2 * length for pair, length in right(labels).items()}
 
 
-@region_borders.slip("Add 1 for every side, rather than setting the length to 1.")
+@region_borders.mistake("Add 1 for every side, rather than setting the length to 1.")
 def lengths_not_counted(right: Function, labels: Array) -> Any:
     """Every border has length 1."""
     return dict.fromkeys(right(labels), 1)
 
 
-@region_borders.slip("Use (min(a, b), max(a, b)) as the key.")
+@region_borders.mistake("Use (min(a, b), max(a, b)) as the key.")
 def pairs_not_ordered(right: Function, labels: Array) -> Any:
     """(a, b) and (b, a) are counted as different borders."""
     sides = [(a, b) for a, b in zip(*touching_pairs(labels), strict=True) if a != b]
@@ -117,13 +117,13 @@ def ward_cost(size_a: int, mean_a: Array, size_b: int, mean_b: Array) -> float:
     return _error(np.array([size_a, size_b]), np.array([mean_a, mean_b]))
 
 
-@ward_cost.slip("Take no square root.")
+@ward_cost.mistake("Take no square root.")
 def distance_not_squared(right: Function, size_a: int, mean_a: Array, size_b: int, mean_b: Array) -> Any:
     """The distance between the means is not squared."""
     return joint_size(size_a, size_b) * np.linalg.norm(mean_a - mean_b)
 
 
-@ward_cost.slip("Multiply by |A| |B| / (|A| + |B|).")
+@ward_cost.mistake("Multiply by |A| |B| / (|A| + |B|).")
 def sizes_ignored(right: Function, size_a: int, mean_a: Array, size_b: int, mean_b: Array) -> float:
     """The cost depends on color alone."""
     return right(2, mean_a, 2, mean_b)
@@ -193,13 +193,13 @@ def merge_cheapest(
     return steps[-1] if steps else np.arange(len(sizes))
 
 
-@merge_cheapest.slip("Consider only groups that one of the pairs joins.")
+@merge_cheapest.mistake("Consider only groups that one of the pairs joins.")
 def strangers_merge(right: Function, sizes: Array, means: Array, pairs: Pairs, n_groups: int) -> Array:
     """Groups merge even if they do not touch."""
     return right(sizes, means, list(itertools.combinations(range(len(sizes)), 2)), n_groups)
 
 
-@merge_cheapest.slip("After a merge, update the group's size and mean, and price its borders again.")
+@merge_cheapest.mistake("After a merge, update the group's size and mean, and price its borders again.")
 def stale_prices(right: Function, sizes: Array, means: Array, pairs: Pairs, n_groups: int) -> Array:
     """Each pair keeps the cost that it had at the start."""
 
@@ -210,7 +210,7 @@ def stale_prices(right: Function, sizes: Array, means: Array, pairs: Pairs, n_gr
     return right(sizes, means, pairs, n_groups, price)
 
 
-@merge_cheapest.slip("Weight each of the two means by its size.")
+@merge_cheapest.mistake("Weight each of the two means by its size.")
 def unweighted_mean(right: Function, *args: Any) -> Array:
     """A merged group's color is halfway between the two, whatever their sizes."""
 

@@ -39,19 +39,19 @@ def same_partition(a: Array, b: Array) -> bool:
     return pair_up(a, b).agreement == 1
 
 
-@same_partition.slip("Compare which pixels share a label, not the labels themselves.")
+@same_partition.mistake("Compare which pixels share a label, not the labels themselves.")
 def numbers_compared(right: Function, a: Array, b: Array) -> bool:
     """The maps must use the same numbers."""
     return np.array_equal(a, b)
 
 
-@same_partition.slip("Test both ways: no segment of either map may be split by the other.")
+@same_partition.mistake("Test both ways: no segment of either map may be split by the other.")
 def one_way_only(right: Function, a: Array, b: Array) -> bool:
     """One map may join segments that the other keeps apart."""
     return right(a, a * (b.max() + 1) + b)
 
 
-@same_partition.slip("Check that the same pixels are together, too.")
+@same_partition.mistake("Check that the same pixels are together, too.")
 def counts_compared(right: Function, a: Array, b: Array) -> bool:
     """Any two maps with equally many segments pass."""
     return len(np.unique(a)) == len(np.unique(b))

@@ -48,19 +48,19 @@ def grid_seeds(height: int, width: int, spacing: int, copy: Function = real) -> 
 grid_seeds.knows("seeds-off-center", fix="The first middle is (S - 1) // 2, not S // 2.")
 
 
-@grid_seeds.slip("Start (S - 1) // 2 pixels in from the top and from the left.")
+@grid_seeds.mistake("Start (S - 1) // 2 pixels in from the top and from the left.")
 def seeds_in_corners(right: Function, *args: int) -> Array:
     """Each seed is at its cell's top left corner."""
     return _cells(*args)[:, ::2]
 
 
-@grid_seeds.slip("Give each seed's row first.")
-def x_and_y_swapped(right: Function, *args: int) -> Array:
+@grid_seeds.mistake("Give each seed's row first.")
+def column_before_row(right: Function, *args: int) -> Array:
     """Each seed is (column, row)."""
     return right(*args)[:, ::-1]
 
 
-@grid_seeds.slip("Put the loop over rows outside the loop over columns.")
+@grid_seeds.mistake("Put the loop over rows outside the loop over columns.")
 def column_by_column(right: Function, height: int, width: int, spacing: int) -> Array:
     """The seeds are listed column by column."""
     return right(width, height, spacing)[:, ::-1]
@@ -93,20 +93,20 @@ window.knows("window-off-by-one", fix="A slice leaves out its end, so end it at 
 window.knows("window-too-small", "window-too-large", "x-and-y-swapped")
 
 
-@window.slip("Round the start up, with ceil: the row before it is more than S away.")
+@window.mistake("Round the start up, with ceil: the row before it is more than S away.")
 def start_rounded_down(right: Function, row: float, column: float, spacing: float, *shape: int) -> Any:
     """The window starts at floor(center - S)."""
     _, bottom, _, end = right(row, column, spacing, *shape)
     return max(int(row - spacing), 0), bottom, max(int(column - spacing), 0), end
 
 
-@window.slip("Keep top and left at least 0, bottom at most height, and right at most width.")
+@window.mistake("Keep top and left at least 0, bottom at most height, and right at most width.")
 def window_not_clipped(right: Function, row: float, column: float, spacing: float, *shape: int) -> Any:
     """The window hangs over the image's edge."""
     return np.subtract(right(row + 100, column + 100, spacing, 1000, 1000), 100)
 
 
-@window.slip("End at most at height and width: a slice leaves out its end already.")
+@window.mistake("End at most at height and width: a slice leaves out its end already.")
 def last_row_lost(right: Function, row: float, column: float, spacing: float, height: int, width: int) -> Any:
     """The window never holds the image's last row or column."""
     return right(row, column, spacing, height - 1, width - 1)
@@ -155,25 +155,25 @@ def slic_distance(
 slic_distance.knows("compactness-not-squared", "distances-added")
 
 
-@slic_distance.slip("Return D² itself.")
+@slic_distance.mistake("Return D² itself.")
 def root_taken(right: Function, *args: Any) -> Array:
     """The result is D."""
     return np.sqrt(right(*args))
 
 
-@slic_distance.slip("Divide color by m and position by S.")
+@slic_distance.mistake("Divide color by m and position by S.")
 def scales_swapped(right: Function, patch: Array, center: Array, spacing: float, compactness: float) -> Array:
     """Color is divided by S, and position by m."""
     return right(patch, center, compactness, spacing)
 
 
-@slic_distance.slip("Divide the squared distances by m² and S².")
+@slic_distance.mistake("Divide the squared distances by m² and S².")
 def scales_not_squared(right: Function, patch: Array, center: Array, spacing: float, m: float) -> Array:
     """The squared distances are divided by m and S themselves."""
     return right(patch, center, spacing**0.5, m**0.5)
 
 
-@slic_distance.slip("Divide it by m². Both forms choose the same centers, but the exercise asks for D².")
+@slic_distance.mistake("Divide it by m². Both forms choose the same centers, but the exercise asks for D².")
 def in_color_units(right: Function, patch: Array, center: Array, spacing: float, compactness: float) -> Array:
     """The result is dc² + (m / S)² ds², which is m² D²."""
     return compactness**2 * right(patch, center, spacing, compactness)
@@ -213,21 +213,16 @@ def slic_assign(
 
 
 slic_assign.knows("last-window-wins", "compactness-not-squared", *WINDOW_MISTAKES)
+slic_assign.knows("unseen-pixel-reset", fix="Start from a copy of labels.")
 
 
-@slic_assign.slip("Let each center look only at the pixels in its window.")
+@slic_assign.mistake("Let each center look only at the pixels in its window.")
 def no_windows(right: Function, features: Array, labels: Array, centers: Array, *scales: float) -> Array:
     """Every center competes for every pixel, as in plain k-means."""
     return np.argmin([slic_distance.right(features, center, *scales) for center in centers], axis=0)
 
 
-@slic_assign.slip("Start from a copy of labels.")
-def old_labels_lost(right: Function, features: Array, labels: Array, *rest: Any) -> Array:
-    """A pixel in no window gets label 0."""
-    return right(features, 0 * labels, *rest)
-
-
-@slic_assign.slip("Where a center wins a pixel, store its distance as the new best.")
+@slic_assign.mistake("Where a center wins a pixel, store its distance as the new best.")
 def best_not_kept(right: Function, features: Array, labels: Array, centers: Array, *scales: float) -> Array:
     """Each pixel goes to the last center that sees it, however far."""
     for index, center in enumerate(centers):
@@ -251,7 +246,7 @@ def slic_update(features: Array, labels: Array, centers: Array, copy: Function =
 
 
 slic_update.knows("integer-positions")
-kmeans.add_update_slips(slic_update)
+kmeans.add_update_mistakes(slic_update)
 
 
 def _small_image(dice: Dice, size: int) -> tuple[Array, int, float, int]:
@@ -292,13 +287,15 @@ def slic(lab: Array, spacing: int, compactness: float, n_iter: int, copy: Functi
 slic.knows("seeds-off-center", "compactness-not-squared", *WINDOW_MISTAKES)
 
 
-@slic.slip("Keep what slic_update returns, and return only after the loop.")
+@slic.mistake("Keep what slic_update returns, and return only after the loop.")
 def centers_never_move(right: Function, lab: Array, spacing: int, compactness: float, n_iter: int) -> Array:
     """The labels are those of the first round."""
     return right(lab, spacing, compactness, 1)
 
 
-@slic.slip("Assign exactly n_iter times.")
-def one_round_too_many(right: Function, lab: Array, spacing: int, compactness: float, n_iter: int) -> Array:
-    """The pixels are assigned n_iter + 1 times."""
-    return right(lab, spacing, compactness, n_iter + 1)
+slic.knows(
+    "one-round-too-many",
+    directly=True,
+    summary="The pixels are assigned n_iter + 1 times.",
+    fix="Assign exactly n_iter times.",
+)

@@ -36,19 +36,19 @@ def ordered_sum(values: Array) -> Any:
     return np.cumsum(values)[-1]
 
 
-@ordered_sum.slip("Add one value at a time, in a loop.")
+@ordered_sum.mistake("Add one value at a time, in a loop.")
 def pairwise_sum(right: Function, values: Array) -> Any:
     """NumPy's sum keeps several running totals, and so rounds at other places."""
     return values.sum()
 
 
-@ordered_sum.slip("Start from np.float32(0), and keep the total a float32.")
+@ordered_sum.mistake("Start from np.float32(0), and keep the total a float32.")
 def float64_total(right: Function, values: Array) -> Any:
     """The total is kept in float64. That is more accurate, but it is another number."""
     return values.sum(dtype=np.float64)
 
 
-@ordered_sum.slip("Keep the total a float32 all the way.")
+@ordered_sum.mistake("Keep the total a float32 all the way.")
 def rounded_once(right: Function, values: Array) -> Any:
     """The total is rounded to float32 only at the end."""
     return np.float32(float64_total(right, values))
@@ -95,10 +95,10 @@ def assign_loops(points: Array, centers: Array, copy: Function = real) -> Array:
     return kmeans.nearest_centers(points, centers, copy)
 
 
-kmeans.add_assignment_slips(assign_loops)
+kmeans.add_assignment_mistakes(assign_loops)
 
 
-@assign_loops.slip("When a center is nearer, store its distance as the new best.")
+@assign_loops.mistake("When a center is nearer, store its distance as the new best.")
 def best_not_kept(right: Function, points: Array, centers: Array) -> Array:
     """Every point gets the last center."""
     return np.full(len(points), len(centers) - 1)

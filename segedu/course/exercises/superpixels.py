@@ -31,31 +31,31 @@ def pixel_features(colors: Array, ratio: float) -> Array:
     return whole_image.pixel_features(colors, ratio)
 
 
-@pixel_features.slip("Put the column, x, first.")
-def x_and_y_swapped(right: Function, *args: Any) -> Array:
+@pixel_features.mistake("Put the column, x, first.")
+def row_before_column(right: Function, *args: Any) -> Array:
     """The row comes before the column."""
     return right(*args)[:, [1, 0, 2, 3, 4]]
 
 
-@pixel_features.slip("Add 1 to x and to y.")
+@pixel_features.mistake("Add 1 to x and to y.")
 def counted_from_zero(right: Function, *args: Any) -> Array:
     """The first pixel is at 0, 0."""
     return right(*args) - [1, 1, 0, 0, 0]
 
 
-@pixel_features.slip("Multiply the color by ratio.")
+@pixel_features.mistake("Multiply the color by ratio.")
 def ratio_ignored(right: Function, colors: Array, ratio: float) -> Array:
     """The color is not scaled."""
     return right(colors, 1)
 
 
-@pixel_features.slip("Multiply only the color by ratio.")
+@pixel_features.mistake("Multiply only the color by ratio.")
 def position_scaled_too(right: Function, colors: Array, ratio: float) -> Array:
     """All five numbers are scaled, which changes no cluster."""
     return right(colors, 1) * ratio
 
 
-@pixel_features.slip("Finish one row of the image before starting the next.")
+@pixel_features.mistake("Finish one row of the image before starting the next.")
 def column_by_column(right: Function, colors: Array, ratio: float) -> Array:
     """The pixels are listed column by column."""
     return right(colors, ratio).reshape(*colors.shape[:2], 5).transpose(1, 0, 2).reshape(-1, 5)
@@ -84,13 +84,13 @@ scaling_ratio.knows("population-deviation", fix="Divide the sum of squares by N 
 scaling_ratio.knows("compactness-inverted")
 
 
-@scaling_ratio.slip("Take each channel's deviation on its own, and then the largest of the three.")
+@scaling_ratio.mistake("Take each channel's deviation on its own, and then the largest of the three.")
 def channels_pooled(right: Function, colors: Array, compactness: float) -> float:
     """One standard deviation is taken over all three channels together."""
     return whole_image.scaling_ratio(colors.shape, colors.std(ddof=1), compactness)
 
 
-@scaling_ratio.slip("Use max(colors.shape[:2]).")
+@scaling_ratio.mistake("Use max(colors.shape[:2]).")
 def channels_as_a_side(right: Function, colors: Array, compactness: float) -> float:
     """The 3 in the shape is taken for a side of the image."""
     return right(colors, compactness) * max(colors.shape) / max(colors.shape[:2])
@@ -124,7 +124,7 @@ def slic_global(colors: Array, n: int, compactness: float, copy: Function = real
 slic_global.knows("starts-truncated", "compactness-inverted")
 
 
-@slic_global.slip("Reshape the labels to H×W.")
+@slic_global.mistake("Reshape the labels to H×W.")
 def labels_left_flat(right: Function, *args: Any) -> Array:
     """The labels are one long row."""
     return right(*args).ravel()

@@ -59,25 +59,25 @@ def quick_find(ids: Array, a: int, b: int) -> None:
     ids[:] = [sets.find(each) for each in ids]
 
 
-@quick_find.slip("Change every item that has that id.")
+@quick_find.mistake("Change every item that has that id.")
 def only_one_item_moves(right: Function, ids: Array, a: int, b: int) -> None:
     """One item changes sets, and leaves the rest of its set behind."""
     ids[b] = ids[a]
 
 
-@quick_find.slip("Read the old id into a variable before the loop.")
+@quick_find.mistake("Read the old id into a variable before the loop.")
 def id_changes_midway(right: Function, ids: Array, a: int, b: int) -> None:
     """The loop compares with an entry of ids that it overwrites on the way, so later items are missed."""
     ids[: b + 1][ids[: b + 1] == ids[b]] = ids[a]
 
 
-@quick_find.slip("The new id is ids[a], not a.")
+@quick_find.mistake("The new id is ids[a], not a.")
 def item_for_id(right: Function, ids: Array, a: int, b: int) -> None:
     """The item's own number is used as the id of its set."""
     ids[ids == ids[b]] = a
 
 
-@quick_find.slip("Assign into the array, as in ids[...] = ...; `ids = ...` only renames a new one.")
+@quick_find.mistake("Assign into the array, as in ids[...] = ...; `ids = ...` only renames a new one.")
 def not_in_place(right: Function, *args: Any) -> None:
     """The array that it was given stays as it was."""
 
@@ -160,13 +160,13 @@ union_by_size.knows("no-union-by-size", summary="The same side's root always sta
 union_by_size.knows("joins-a-set-to-itself", summary="A union within one set doubles its size.")
 
 
-@union_by_size.slip("Add the sizes at the root that stays.")
+@union_by_size.mistake("Add the sizes at the root that stays.")
 def size_not_updated(right: Function, parent: Array, sizes: Array, a: int, b: int) -> None:
     """The root that stays keeps its old size."""
     right(parent, sizes.copy(), a, b)
 
 
-@union_by_size.slip("Add the whole size of the tree that goes under.")
+@union_by_size.mistake("Add the whole size of the tree that goes under.")
 def size_grows_by_one(right: Function, parent: Array, sizes: Array, a: int, b: int) -> None:
     """The root that stays gains 1, however many items join it."""
     before = sizes.copy()
@@ -174,7 +174,7 @@ def size_grows_by_one(right: Function, parent: Array, sizes: Array, a: int, b: i
     sizes[:] = before + (sizes > before)
 
 
-@union_by_size.slip("Hang the smaller tree under the larger.")
+@union_by_size.mistake("Hang the smaller tree under the larger.")
 def larger_goes_under(right: Function, parent: Array, sizes: Array, a: int, b: int) -> None:
     """The larger tree goes under the smaller."""
     negated = -sizes
@@ -182,7 +182,7 @@ def larger_goes_under(right: Function, parent: Array, sizes: Array, a: int, b: i
     sizes[:] = -negated
 
 
-@union_by_size.slip("Find the two roots first, and join those.")
+@union_by_size.mistake("Find the two roots first, and join those.")
 def items_for_roots(right: Function, parent: Array, sizes: Array, a: int, b: int) -> None:
     """a and b themselves are linked, which can tear an item out of its old tree."""
     links = np.arange(len(parent))
@@ -207,14 +207,14 @@ def path_compression(parent: Array, item: int, copy: Function = real) -> int:
 path_compression.knows("no-path-compression", "find-takes-one-step")
 
 
-@path_compression.slip("Note each item's old parent before you overwrite it, and go on from there.")
+@path_compression.mistake("Note each item's old parent before you overwrite it, and go on from there.")
 def only_first_item_moves(right: Function, parent: Array, item: int) -> int:
     """Only the item itself is pointed at the root, and not those above it."""
     parent[item] = right(parent.copy(), item)
     return parent[item]
 
 
-@path_compression.slip("Set parent[item] before you move item. Python assigns `x, y = ...` left to right.")
+@path_compression.mistake("Set parent[item] before you move item. Python assigns `x, y = ...` left to right.")
 def item_moves_too_soon(right: Function, parent: Array, item: int) -> int:
     """The item's parent is pointed at the root, in place of the item itself."""
     root = right(parent.copy(), item)
@@ -222,7 +222,9 @@ def item_moves_too_soon(right: Function, parent: Array, item: int) -> int:
     return root
 
 
-@path_compression.slip("That is a good method too, but here find the root first and point every item at it.")
+@path_compression.mistake(
+    "That is a good method too, but here find the root first and point every item at it."
+)
 def path_halving(right: Function, parent: Array, item: int) -> int:
     """Every other item on the way is pointed at its grandparent."""
     while parent[item] != item:
@@ -259,21 +261,21 @@ def _numbered(labels: Array) -> Array:
     return np.arange(labels.size).reshape(labels.shape)
 
 
-@connected_pieces.slip("Join only pixels that share a side.")
+@connected_pieces.mistake("Join only pixels that share a side.")
 def corners_connect(right: Function, labels: Array) -> Array:
     """Pixels that meet at a corner are joined."""
     p = _numbered(labels)
     return _pieces(labels, touching_pairs(p), (p[1:, 1:], p[:-1, :-1]), (p[1:, :-1], p[:-1, 1:]))
 
 
-@connected_pieces.slip("Join p to p + 1 only if p is not in the last column.")
+@connected_pieces.mistake("Join p to p + 1 only if p is not in the last column.")
 def rows_run_on(right: Function, labels: Array) -> Array:
     """The end of a row is joined to the start of the next."""
     p = _numbered(labels)
     return _pieces(labels, touching_pairs(p), (p[:-1, -1], p[1:, 0]))
 
 
-@connected_pieces.slip("Visit every pixel, and test for the right and the lower neighbor separately.")
+@connected_pieces.mistake("Visit every pixel, and test for the right and the lower neighbor separately.")
 def last_row_and_column_skipped(right: Function, labels: Array) -> Array:
     """Pixels are not joined along the last row or the last column."""
     p = _numbered(labels)

@@ -24,7 +24,7 @@ def last_center_wins(right: Function, points: Points, centers: Centers) -> Label
 @mistake(clustering.squared_distance, WITH_LLOYD, "Add the squares of the differences.")
 def manhattan_distance(right: Function, points: Points, center: np.ndarray) -> np.ndarray:
     """Distance is the sum of absolute differences."""
-    return np.abs(points - center.astype(points.dtype)).sum(axis=1)
+    return np.abs(np.subtract(points, center, dtype=np.promote_types(points.dtype, np.float32))).sum(axis=-1)
 
 
 @mistake(clustering.update, WITH_LLOYD, "Keep the centers as floats, and divide as floats.")
@@ -34,17 +34,19 @@ def integer_means(right: Function, *args: Any) -> Centers:
 
 
 @mistake(clustering.update, KMEANS, "Retire a center that has no points: it never wins again.")
-def empty_cluster_at_zero(right: Function, *args: Any) -> Centers:
+def empty_cluster_at_zero(right: Function, points: Points, labels: Labels, *rest: Any) -> Centers:
     """A center with no points moves to zero, and can win points there."""
-    return np.nan_to_num(right(*args))
+    centers = right(points, labels, *rest)
+    return np.where(np.isin(range(len(centers)), labels)[:, None], centers, 0)
 
 
 @mistake(
     clustering.lloyd, WITH_LLOYD, "Make at most max_iter assignments, and return the labels of the last."
 )
-def one_round_too_many(right: Function, points: Points, centers: Centers, max_iter: int) -> Any:
+def one_round_too_many(right: Function, *args: Any) -> Any:
     """The loop runs max_iter + 1 times."""
-    return right(points, centers, max_iter + 1)
+    *start, max_iter = args
+    return right(*start, max_iter + 1)
 
 
 @mistake(clustering.lloyd, WITH_LLOYD, "Compare with a copy of the previous labels, not with the same array.")
