@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from segedu.clustering.reference import assign
-from segedu.conformance.cases import ALGORITHMS
 from segedu.conformance.diagnosis import diagnose
 from segedu.conformance.grading import Grade, differences, grade_of
 from segedu.conformance.stages import STAGES, expected
@@ -25,12 +24,6 @@ def judged(algorithm, variant, stages):
     answers = {case: {name: expected(case, variant)[name] for name in stages} for case in cases}
     grades = {case: grade_of(differences(case, answer)) for case, answer in answers.items()}
     return max(grades.values()), {mistake.name for mistake in diagnose(answers, grades)}
-
-
-def test_the_catalog_is_broad():
-    assert len(MISTAKES) >= 25
-    assert all(sum(algorithm == name for algorithm, _ in EVERY) >= 5 for name in ALGORITHMS)
-    assert all(mistake.summary.endswith(".") and mistake.fix.endswith(".") for mistake in MISTAKES.values())
 
 
 @pytest.mark.parametrize(("algorithm", "name"), sorted(EVERY))

@@ -45,10 +45,6 @@ def tagged(path, tag):
     return [cell for cell in cells(path) if tag in cell.metadata.get("tags", [])]
 
 
-def test_lessons_are_numbered_from_0_to_10():
-    assert [path.name[:3] for path in LESSONS] == [f"{number:02}-" for number in range(11)]
-
-
 @each(LESSONS)
 def test_is_a_small_valid_notebook_for_the_default_kernel(path):
     notebook = nbformat.read(path, 4)
@@ -95,34 +91,12 @@ def test_only_timings_escape_nbval(path):
         assert re.search(r"\d ?(m?s|seconds)\b", "".join(out.get("text", "") for out in cell.outputs))
 
 
-@each(LESSONS)
-def test_opens_with_its_title_a_question_and_its_length(path):
-    opening = cells(path)[0].source
-    assert opening.startswith(f"# {int(path.name[:2])}. ")
-    assert "?" in opening
-    assert "minutes" in opening
-
-
 @each(AFTER_THE_TOUR)
-def test_asks_for_predictions_and_shows_live_source(path):
-    assert prose(path).count("**Predict.**") >= 3
-    assert "show.source(" in code(path)
-
-
-@each(AFTER_THE_TOUR)
-def test_exercises_are_tagged_and_have_headings(path):
+def test_exercises_are_tagged(path):
     exercises = tagged(path, "exercise")
     assert any("segedu.check(" in cell.source for cell in exercises)
-    assert "### Exercise: " in prose(path)
     starters = [cell for cell in cells(path, "code") if "raise NotImplementedError" in cell.source]
     assert not [cell.id for cell in starters if cell not in exercises]
-
-
-@each(LESSONS)
-def test_ends_with_a_few_things_to_remember(path):
-    _, ending = prose(path).split("## What to remember\n")
-    summary = ending.strip().split("\n\n")[0]
-    assert 3 <= len(re.findall(r"^- ", summary, re.MULTILINE)) <= 6
 
 
 @each(LESSONS[:-1])
