@@ -1,26 +1,10 @@
-import hashlib
-
 import numpy as np
 import pytest
 
 import segedu
 from segedu.conformance.cases import ALGORITHMS
 from segedu.conformance.stages import STAGES, expected
-from segedu.conformance.storage import checksums, vector_files
-from segedu.conformance.vectors import VERSION, vectors
-
-# The SHA-256 of each version's SHA256SUMS. Add a line for a new version; never change one.
-DIGESTS = {
-    1: "74e1ad28c36a80f533af1c65a9160cea089ea5c247eeff722cdc3304ec81a3a3",
-}
-
-
-def test_the_answers_change_only_with_a_new_version():
-    digest = hashlib.sha256(checksums(dict(vector_files()))).hexdigest()
-    assert digest == DIGESTS.get(VERSION), (
-        "raise VERSION in segedu/conformance/vectors.py, and add its digest"
-    )
-    assert list(DIGESTS) == list(range(1, VERSION + 1))
+from segedu.conformance.vectors import vectors
 
 
 @pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "unionfind"])

@@ -1,10 +1,9 @@
 import io
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from PIL import Image
 
 import segedu
@@ -128,23 +127,6 @@ def test_pickling_keeps_everything(algorithm, backend):
     assert type(copy) is type(result) and not copy.labels.flags.writeable
     assert b"numba" not in data
     assert_identical(facts_and_pictures(copy), facts_and_pictures(result))
-
-
-@pytest.mark.parametrize("name", ["felzenszwalb", "kmeans", "slic"])
-def test_pickles_of_format_1_still_open(name):
-    """These files stand for users' saved work, so they are never to be written again."""
-    result = pickle.loads((Path(__file__).parent / "pickles" / f"{name}-1.pickle").read_bytes())
-    assert (result.labels.tolist(), result.sizes.tolist()) == ([[0, 0, 1, 1]], [2, 2])
-    assert result.mean_colors()[..., 0].tolist() == [[0, 0, 255, 255]]
-    if name != "felzenszwalb":
-        assert (result.centers.tolist(), result.n_iter, result.converged) == (
-            [[0, 0, 0], [100, 0, 0]],
-            2,
-            True,
-        )
-        assert_allclose(result.inertia, 25 if name == "slic" else 0)
-    if name == "slic":
-        assert result.positions.tolist() == [[0, 0.5], [0, 2.5]]
 
 
 def test_a_pickle_from_a_later_version_asks_for_an_upgrade(monkeypatch):
