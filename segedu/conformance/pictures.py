@@ -19,8 +19,7 @@ from segedu.conformance.locating import Location, locate
 from segedu.conformance.stages import Answer
 from segedu.display.drawing import NotebookFigure
 from segedu.evaluation.partitions import pair_up, percent
-from segedu.images import is_gray
-from segedu.images.pixels import to_8bit
+from segedu.images import is_gray, to_8bit
 from segedu.segmentation.palette import distinct_colors
 
 RED, PALE, MARK = (214, 39, 40), (238, 238, 238), "#ff00ff"
