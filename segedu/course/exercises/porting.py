@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.conformance.partitions import pair_up
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import LABELS, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.course.exercises.graph import MERGING_MISTAKES, finish
+from segedu.evaluation.partitions import pair_up
 from segedu.graph import reference as graph
+from segedu.mistakes.sandbox import Function
 
 exercise = lesson("10-verifying-a-port")
 
@@ -39,19 +39,19 @@ def same_partition(a: Array, b: Array) -> bool:
     return pair_up(a, b).agreement == 1
 
 
-@same_partition.slip("Compare which pixels share a label, not the labels themselves.")
+@same_partition.mistake("Compare which pixels share a label, not the labels themselves.")
 def numbers_compared(right: Function, a: Array, b: Array) -> bool:
     """The maps must use the same numbers."""
     return np.array_equal(a, b)
 
 
-@same_partition.slip("Test both ways: no segment of either map may be split by the other.")
+@same_partition.mistake("Test both ways: no segment of either map may be split by the other.")
 def one_way_only(right: Function, a: Array, b: Array) -> bool:
     """One map may join segments that the other keeps apart."""
     return right(a, a * (b.max() + 1) + b)
 
 
-@same_partition.slip("Check that the same pixels are together, too.")
+@same_partition.mistake("Check that the same pixels are together, too.")
 def counts_compared(right: Function, a: Array, b: Array) -> bool:
     """Any two maps with equally many segments pass."""
     return len(np.unique(a)) == len(np.unique(b))

@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu import clustering
 from segedu.clustering.reference import State
-from segedu.conformance.sandbox import Function
 from segedu.course.exercises.answers import LABELS, Numbers, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.course.exercises.kmeans import is_clear
+from segedu.mistakes.sandbox import Function
 from segedu.superpixels.whole_image import reference as whole_image
 
 exercise = lesson("03-superpixels")
@@ -32,31 +31,31 @@ def pixel_features(colors: Array, ratio: float) -> Array:
     return whole_image.pixel_features(colors, ratio)
 
 
-@pixel_features.slip("Put the column, x, first.")
-def x_and_y_swapped(right: Function, *args: Any) -> Array:
+@pixel_features.mistake("Put the column, x, first.")
+def row_before_column(right: Function, *args: Any) -> Array:
     """The row comes before the column."""
     return right(*args)[:, [1, 0, 2, 3, 4]]
 
 
-@pixel_features.slip("Add 1 to x and to y.")
+@pixel_features.mistake("Add 1 to x and to y.")
 def counted_from_zero(right: Function, *args: Any) -> Array:
     """The first pixel is at 0, 0."""
     return right(*args) - [1, 1, 0, 0, 0]
 
 
-@pixel_features.slip("Multiply the color by ratio.")
+@pixel_features.mistake("Multiply the color by ratio.")
 def ratio_ignored(right: Function, colors: Array, ratio: float) -> Array:
     """The color is not scaled."""
     return right(colors, 1)
 
 
-@pixel_features.slip("Multiply only the color by ratio.")
+@pixel_features.mistake("Multiply only the color by ratio.")
 def position_scaled_too(right: Function, colors: Array, ratio: float) -> Array:
     """All five numbers are scaled, which changes no cluster."""
     return right(colors, 1) * ratio
 
 
-@pixel_features.slip("Finish one row of the image before starting the next.")
+@pixel_features.mistake("Finish one row of the image before starting the next.")
 def column_by_column(right: Function, colors: Array, ratio: float) -> Array:
     """The pixels are listed column by column."""
     return right(colors, ratio).reshape(*colors.shape[:2], 5).transpose(1, 0, 2).reshape(-1, 5)
@@ -85,13 +84,13 @@ scaling_ratio.knows("population-deviation", fix="Divide the sum of squares by N 
 scaling_ratio.knows("compactness-inverted")
 
 
-@scaling_ratio.slip("Take each channel's deviation on its own, and then the largest of the three.")
+@scaling_ratio.mistake("Take each channel's deviation on its own, and then the largest of the three.")
 def channels_pooled(right: Function, colors: Array, compactness: float) -> float:
     """One standard deviation is taken over all three channels together."""
     return whole_image.scaling_ratio(colors.shape, colors.std(ddof=1), compactness)
 
 
-@scaling_ratio.slip("Use max(colors.shape[:2]).")
+@scaling_ratio.mistake("Use max(colors.shape[:2]).")
 def channels_as_a_side(right: Function, colors: Array, compactness: float) -> float:
     """The 3 in the shape is taken for a side of the image."""
     return right(colors, compactness) * max(colors.shape) / max(colors.shape[:2])
@@ -106,17 +105,10 @@ def _states(colors: Array, n: int, compactness: float, copy: Function = real) ->
     return copy(whole_image.slic_global)(colors, scaling_ratio.right(colors, compactness, copy), n, 10)
 
 
-def _with_lloyd_ready(function: Function) -> Function:
-    """Have segedu.lloyd compiled now, since that is slower while the student's code is being watched."""
-    clustering.lloyd([[0.0, 0.0], [1.0, 1.0]], [[0.0, 0.0], [1.0, 1.0]])
-    return function
-
-
 @exercise(
     draw=_small_image,
     valid=lambda colors, n, compactness: 2 <= n <= colors[..., 0].size and _is_usable(colors, compactness),
     clear=lambda *args: is_clear(_states(*args)),
-    prepare=_with_lloyd_ready,
     parts=LABELS,
     hints=[
         "There are four steps: the ratio, the points, the starting centers, and segedu.lloyd.",
@@ -132,7 +124,7 @@ def slic_global(colors: Array, n: int, compactness: float, copy: Function = real
 slic_global.knows("starts-truncated", "compactness-inverted")
 
 
-@slic_global.slip("Reshape the labels to H×W.")
+@slic_global.mistake("Reshape the labels to H×W.")
 def labels_left_flat(right: Function, *args: Any) -> Array:
     """The labels are one long row."""
     return right(*args).ravel()

@@ -1,17 +1,17 @@
 """What a known mistake is."""
 
+import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from segedu.conformance.sandbox import Copied, Function, Sandbox, Swap
-from segedu.conformance.stages import Variant
+from segedu.mistakes.sandbox import Copied, Function, Sandbox, Swap, Variant
 
 WITH_LAB = ("lab", "kmeans", "slic_global", "slic", "felzenszwalb")
 WITH_LLOYD = ("kmeans", "slic_global")
 
 
 class Mistake(NamedTuple):
-    """One small piece of the reference, done wrong as people really do it."""
+    """One small piece of the reference, or one exercise, done wrong as people really do it."""
 
     name: str
     summary: str
@@ -29,7 +29,12 @@ class Mistake(NamedTuple):
 
         A public function must be called with ``backend="reference"``.
         """
-        return Sandbox([self.swap])[function]
+        return _sandbox(self.swap)[function]
+
+
+@functools.cache
+def _sandbox(swap: Swap) -> Sandbox:
+    return Sandbox([swap])
 
 
 def mistake(target: Function, algorithms: tuple[str, ...], fix: str) -> Callable[[Function], Mistake]:
