@@ -9,7 +9,7 @@ import numpy as np
 
 from segedu.clustering import kmeans
 from segedu.graph import felzenszwalb
-from segedu.images import as_pixels, is_gray
+from segedu.images import as_pixels, is_gray, unmistakable
 from segedu.mistakes.shrinking import Arguments, plainer_arrays, simpler, smaller_arrays
 from segedu.runtime import checks
 from segedu.superpixels import slic, slic_global
@@ -18,7 +18,7 @@ from segedu.tracing import plan
 
 def _defaults(function: Any) -> Arguments:
     parameters = inspect.signature(function).parameters
-    return {name: p.default for name, p in parameters.items() if name not in ("image", "backend")}
+    return {name: p.default for name, p in parameters.items() if name not in ("image", "mask", "backend")}
 
 
 FUNCTIONS: dict[str, Any] = {
@@ -42,6 +42,10 @@ class Case:
     algorithm: str
     name: str
     arguments: Arguments
+
+    def __post_init__(self) -> None:
+        if self.image is not None:  # the protocol says which value is white, so no function may guess
+            self.arguments["image"] = unmistakable(self.image)
 
     def check(self) -> None:
         """Raise the error that segedu would for these arguments, without running anything."""

@@ -14,7 +14,7 @@ from segedu.color import reference as color
 from segedu.conformance.cases import Case
 from segedu.graph import api as graph_api
 from segedu.graph.edges import reference as edges
-from segedu.images import as_pixels
+from segedu.images import as_raster
 from segedu.mistakes.sandbox import Function, Sandbox, Swap, Variant
 from segedu.mistakes.shrinking import Arguments
 from segedu.runtime.backends import Plan
@@ -175,7 +175,7 @@ def _watched(variant: Variant) -> Sandbox:
 
 def _plan(copy: Sandbox, planner: Callable[..., Plan], arguments: Arguments) -> Plan:
     parameters = dict(arguments)
-    return copy[planner](copy[as_pixels](parameters.pop("image")), **parameters)
+    return copy[planner](copy[as_raster](parameters.pop("image")), **parameters)
 
 
 def _run(steps: Generator[Any, None, Any]) -> tuple[list[Any], Any]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from segedu.conformance.cases import DEFAULTS, Arguments, Case
 from segedu.images import as_pixels, sample
+from segedu.images.levels import FullRange
 from segedu.runtime.random import SplitMix64
 
 VERSION = 1
@@ -27,7 +28,10 @@ def vectors(algorithm: str) -> tuple[Case, ...]:
 
 
 def _case(name: str, image: Any, **parameters: Any) -> tuple[str, Arguments]:
-    return name, {"image": as_pixels(image), **parameters}
+    """As in the protocol, white is 65535 in a uint16 image and 255 in any other of integers."""
+    array = np.asarray(image)
+    levels = array.astype(np.uint8) if array.dtype.kind == "i" else array
+    return name, {"image": as_pixels(levels.view(FullRange)), **parameters}
 
 
 def _draws(seed: int, limit: int, *shape: int) -> np.ndarray:

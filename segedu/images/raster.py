@@ -37,7 +37,7 @@ class Raster:
         """The height and width of the smallest box that holds the mask."""
         if self.mask is None:
             return self.shape
-        (top, bottom), (left, right) = extent(self.mask.any(axis=1)), extent(self.mask.any(axis=0))
+        (top, bottom), (left, right) = extent(self.mask, axis=0), extent(self.mask, axis=1)
         return bottom - top, right - left
 
     @property
@@ -77,8 +77,9 @@ class Raster:
         return values
 
 
-def extent(line: np.ndarray) -> tuple[int, int]:
-    """Where the true values in a line start and stop."""
+def extent(mask: Mask, axis: int) -> tuple[int, int]:
+    """Where a mask starts and stops along an axis."""
+    line = np.asarray(mask.any(axis=1 - axis))
     return int(line.argmax()), len(line) - int(line[::-1].argmax())
 
 

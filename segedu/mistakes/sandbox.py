@@ -16,6 +16,7 @@ Copied = TypeVar("Copied", bound=Function)
 
 COPIED = (  # each imports only from those before it
     "segedu.runtime.random",
+    "segedu.runtime.exact",
     "segedu.images.pixels",
     "segedu.images",
     "segedu.color.reference",

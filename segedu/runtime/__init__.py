@@ -1,1 +1,1 @@
-"""What every algorithm needs in order to run: checks, a backend, threads, exact arithmetic, random numbers."""
+"""What every algorithm needs to run: checks, a backend, threads, exact arithmetic, random numbers."""

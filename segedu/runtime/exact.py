@@ -94,7 +94,7 @@ def grid_step(largest: float) -> float:
 
 
 def to_grid(columns: Sequence[np.ndarray]) -> np.ndarray:
-    """np.column_stack(columns) in float32, each column rounded to a binary grid so that its sums are exact."""
+    """np.column_stack(columns) in float32, each column rounded to a binary grid, where its sums are exact."""
     points = np.empty((columns[0].size, len(columns)), np.float32, order="F")
     for index, column in enumerate(columns):
         points[:, index] = rounded(column, grid_step(float(np.abs(column).max()))).ravel()

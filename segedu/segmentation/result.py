@@ -195,7 +195,7 @@ class Segmentation:
         """``result == 3`` is ``result.labels == 3``, and so on."""
         return NotImplemented if other is None else getattr(self.labels, operation)(other)
 
-    __eq__, __ne__ = partialmethod(_compare, "__eq__"), partialmethod(_compare, "__ne__")  # type: ignore[assignment]
+    __eq__, __ne__ = partialmethod(_compare, "__eq__"), partialmethod(_compare, "__ne__")
     __lt__, __le__ = partialmethod(_compare, "__lt__"), partialmethod(_compare, "__le__")
     __gt__, __ge__ = partialmethod(_compare, "__gt__"), partialmethod(_compare, "__ge__")
     __hash__ = object.__hash__
@@ -256,10 +256,22 @@ class ClusterSegmentation(Segmentation):
     converged: bool
 
     @classmethod
-    def _fitted(cls, raster: Raster, *args: Any, centers: np.ndarray, space: str, **more: Any) -> Self:
+    def _fitted(
+        cls,
+        raster: Raster,
+        labels: Labels,
+        n_segments: int,
+        backend: Backend,
+        *,
+        centers: np.ndarray,
+        space: str,
+        **more: Any,
+    ) -> Self:
         """Measurements were scaled and rounded to be clustered, so their centers are worked out afresh."""
-        units = {"centers": centers, "space": space} if raster.is_picture else {"space": "data"}
-        return cls._of(raster, *args, **units, **more)
+        units: dict[str, Any] = (
+            {"centers": centers, "space": space} if raster.is_picture else {"space": "data"}
+        )
+        return cls._of(raster, labels, n_segments, backend, **units, **more)
 
     @cached_property
     def centers(self) -> np.ndarray:

@@ -49,7 +49,7 @@ def middles(cells: Cells) -> np.ndarray:
 
 
 def mask_cells(islands: Labels, n: int) -> tuple[Labels, np.ndarray]:
-    """Cells and their middles. Each island's pixels are listed along a winding path, and the list is cut up."""
+    """Cells and their middles. List each island's pixels along a winding path, and cut the list up."""
     path = winding_path(islands != OUTSIDE, n)
     island = islands.ravel()[path]
     path, areas = path[np.argsort(island, kind="stable")], np.bincount(island)
@@ -60,8 +60,8 @@ def mask_cells(islands: Labels, n: int) -> tuple[Labels, np.ndarray]:
 
 
 def winding_path(mask: np.ndarray, n: int) -> np.ndarray:
-    """The pixels inside, in bands about a cell high. A band is taken column by column, as a field is plowed."""
-    top, bottom = extent(mask.any(axis=1))
+    """The pixels inside, in bands about a cell high. Bands are walked to and fro, column by column."""
+    top, bottom = extent(mask, axis=0)
     n_bands = math.floor((bottom - top) / math.sqrt(np.count_nonzero(mask) / n) + 0.5)
     pixels = np.arange(mask.size, dtype=np.int32).reshape(mask.shape)
     bands = np.array_split(pixels[top:bottom], max(n_bands, 1))

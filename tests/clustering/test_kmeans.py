@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import chisquare
 
 import segedu
-from segedu.clustering.reference import choose_centers
+from segedu.clustering.reference import choose_centers, random_centers
 from segedu.runtime.random import SplitMix64
 from tests.oracles import segment_means
 from tests.pictures import KINDS, crop, deep, noise
@@ -64,7 +64,7 @@ def test_a_converged_result_is_a_fixed_point(image, space, backend):
     assert_allclose(result.inertia, distances.min(axis=1).sum())
 
 
-@pytest.mark.parametrize(("init", "weigh"), [("k-means++", np.square), ("random", np.sign)])
+@pytest.mark.parametrize(("init", "weigh"), [(choose_centers, np.square), (random_centers, np.sign)])
 def test_starting_centers_are_drawn_with_the_right_chances(init, weigh):
     values, chances = np.float32([0, 0, 1, 2, 4]), Counter()
     for first in values:
@@ -72,9 +72,7 @@ def test_starting_centers_are_drawn_with_the_right_chances(init, weigh):
         for second, weight in zip(values, weights, strict=True):
             chances[first, second] += weight / weights.sum() / len(values)
     chances = +chances
-    drawn = Counter(
-        tuple(choose_centers(values[:, None], 2, init, SplitMix64(seed)).flat) for seed in range(4000)
-    )
+    drawn = Counter(tuple(init(values[:, None], 2, SplitMix64(seed)).flat) for seed in range(4000))
     assert drawn.keys() == chances.keys()
     assert chisquare([drawn[pair] for pair in chances], [4000 * p for p in chances.values()]).pvalue > 0.001
 

@@ -26,8 +26,8 @@ def textbook_lab(rgb):
 
 @pytest.mark.parametrize("image", [noise(99, 99), noise(99, 99) // 8, deep(99, 99), deep(99, 99) // 8])
 def test_lab_follows_the_standard(image, backend):
-    expected = textbook_lab(image / np.iinfo(image.dtype).max)
-    assert_allclose(segedu.rgb_to_lab(image, backend=backend), expected, rtol=0, atol=1e-9)
+    image = image / np.iinfo(image.dtype).max
+    assert_allclose(segedu.rgb_to_lab(image, backend=backend), textbook_lab(image), rtol=0, atol=1e-9)
 
 
 def test_roots_are_as_precise_as_they_say():

@@ -16,7 +16,7 @@ import segedu
 from segedu.clustering import reference as clustering
 from segedu.color import reference as color
 from segedu.graph.edges import reference as edges
-from segedu.images import as_pixels
+from segedu.images import as_pixels, as_raster
 from segedu.runtime.random import SplitMix64
 from segedu.superpixels import grid
 from segedu.superpixels import reference as superpixels
@@ -62,7 +62,7 @@ def renumber(labels):
 @call
 def constants():
     names = "TO_X", "TO_Y", "TO_Z", "FROM_R", "FROM_G", "FROM_B", "BRIGHTNESS"
-    pairs = *color.SHARES[:, ::2], *color.UNSHARES[:, ::2], (color.LUMINANCE_RED, color.LUMINANCE_BLUE)
+    pairs = np.vstack([color.RGB_TO_RELATIVE_XYZ, color.RELATIVE_XYZ_TO_RGB, color.LUMINANCE])[:, ::2]
     return dict(zip(names, pairs, strict=True))
 
 
@@ -163,8 +163,8 @@ def offsets(radius):
 @call
 def felzenszwalb(image, **options):
     checked = plan(segedu.felzenszwalb, image, **options)
-    values, _, sigma, _, radius, n_neighbors = checked.args
-    listed = edges.build_edges(edges.blur(values, sigma), radius, n_neighbors)
+    values, _, sigma, _, neighbors = checked.args
+    listed = edges.build_edges(edges.blur(values, sigma), neighbors)
     steps = list(checked.steps())
     return results(segedu.felzenszwalb, image, **options) | {
         "edges": np.stack([listed.p, listed.q], axis=1),
@@ -222,10 +222,11 @@ def test_stated_defaults(name):
     options = {key: json.loads(value) for key, value in re.findall(r"(\w+)=([^,]+)", stated)}
     algorithm, image = getattr(segedu, name), np.zeros((30, 30))
     defaults = {key: parameter.default for key, parameter in inspect.signature(algorithm).parameters.items()}
-    assert set(options) == set(defaults) - {"image", "backend"}
+    assert set(options) == set(defaults) - {"image", "mask", "backend"}
     assert all(defaults[key] in (value, None) for key, value in options.items())
     # A default of None is settled later, so compare the checked arguments too.
-    np.testing.assert_equal(plan(algorithm, image, **options).args, plan(algorithm, image).args)
+    raster = as_raster(image)
+    np.testing.assert_equal(plan(algorithm, raster, **options).args, plan(algorithm, raster).args)
 
 
 def test_every_stage_is_marked():

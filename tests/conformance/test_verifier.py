@@ -80,7 +80,9 @@ def test_labels_that_rounding_really_moves_are_measured_and_excused():
 
 def float32_lab(_, pixels):
     v = pixels.astype(np.float32) / np.iinfo(pixels.dtype).max
-    t = np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4) @ color.SHARES.T.astype(np.float32)
+    t = np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4) @ color.RGB_TO_RELATIVE_XYZ.T.astype(
+        np.float32
+    )
     x, y, z = np.moveaxis(np.where(t > 216 / 24389, np.cbrt(t), t * 841 / 108 + 4 / 29), -1, 0)
     return np.dstack([116 * y - 16, 500 * (x - y), 200 * (y - z)]).astype(np.float64)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import segedu
-from segedu.regions import api, reference
+from segedu.regions import api, sets
 from segedu.regions.prices import Prices
 from tests.oracles import assert_same_partition, count_pieces
 from tests.pictures import KINDS, crop, disc, flat, noise, photo
@@ -49,7 +49,7 @@ def test_the_defaults_find_each_scene(name):
     assert segedu.metrics.covering(result, truth) > 0.95
 
 
-@pytest.mark.parametrize("criterion", api.CRITERIA)
+@pytest.mark.parametrize("criterion", ["best-first", "mint"])
 def test_plain_pictures(criterion):
     assert segedu.merge_regions(flat(50, 60), criterion=criterion).n_segments == 1
     assert_same_partition(segedu.merge_regions(disc(), criterion=criterion).labels, disc()[..., 0])
@@ -73,7 +73,7 @@ def test_no_more_segments_than_pixels(backend):
     assert result.n_segments == result.cut(13).n_segments == 12
 
 
-@pytest.mark.parametrize("criterion", api.CRITERIA)
+@pytest.mark.parametrize("criterion", ["best-first", "mint"])
 def test_one_region(criterion, backend):
     assert segedu.merge_regions(IMAGE, one(24, 30), criterion=criterion, backend=backend).n_segments == 1
     assert segedu.merge_regions([[7]], criterion=criterion, backend=backend).labels.tolist() == [[0]]
@@ -89,7 +89,7 @@ def test_only_the_partition_of_the_regions_matters():
 
 
 def test_a_region_that_swallows_all_others_takes_linear_work_and_memory(monkeypatch):
-    monkeypatch.setattr(reference, "CROWD", 8)
+    monkeypatch.setattr(sets, "CROWD", 8)
     heap_sizes, set_price = [], Prices.set
 
     def counted(prices, *args):

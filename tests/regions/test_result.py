@@ -52,7 +52,7 @@ def test_a_cut_is_the_direct_call_and_recomputes_nothing(result, options):
     assert cut.heights is result.heights and not cut.heights.flags.writeable
 
 
-@pytest.mark.parametrize("criterion", api.CRITERIA)
+@pytest.mark.parametrize("criterion", ["best-first", "mint"])
 def test_the_starting_regions(criterion):
     result = segedu.merge_regions(IMAGE, 5 - START, criterion=criterion)
     np.testing.assert_array_equal(result.regions.labels, START)

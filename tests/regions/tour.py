@@ -21,3 +21,8 @@ def compare_backends():
             assert_merges_agree(image, start(*image.shape[:2]))
             assert_merges_agree(image, start(*image.shape[:2]), criterion="mint")
     assert_merges_agree(noise(36, 36), specks(36, 36))
+    bands, markers = (
+        segedu.measurements(noise(14, 51).reshape(14, 17, 9)),
+        noise(14, 17)[..., 0] // 63 // 4 * ties(14, 17, 1),
+    )
+    assert_merges_agree(bands, mask=ties(14, 17) > 0, markers=markers)

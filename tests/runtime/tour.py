@@ -44,6 +44,11 @@ def compare_backends():
         superpixels = segedu.slic(image, 25)
         assert_twins_agree(segedu.merge_regions, image, superpixels, n_segments=3)
         assert_twins_agree(segedu.merge_regions, image, superpixels, criterion="mint")
+    bands, mask = segedu.measurements(noise(14, 34).reshape(14, 17, 6)), ties(14, 17) > 0
+    for algorithm in ALGORITHMS:
+        assert_twins_agree(algorithm, bands, 7, mask=mask, read=facts_and_pictures)
+    assert_twins_agree(segedu.felzenszwalb, bands, graph="knn", mask=mask)
+    assert_twins_agree(segedu.merge_regions, bands, mask=mask)
     assert_twins_agree(segedu.felzenszwalb, crop(40, 50), sigma=0)
     assert_twins_agree(segedu.slic, crop(200, 210), 30, max_iter=2)
     assert_twins_agree(segedu.lloyd, noise(1, 130)[0], noise(1, 5)[0])
@@ -64,7 +69,9 @@ def kernels_missed_by(work):
     with mock.patch.object(compiling, "kernel", watched):
         for path in package.rglob("*.py"):
             if "\n@kernel" in path.read_text(encoding="utf-8"):
-                importlib.import_module(".".join(path.relative_to(package.parent).with_suffix("").parts))
+                importlib.import_module(
+                    ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
+                )
     work()
     assert called
     return sorted(declared - called)

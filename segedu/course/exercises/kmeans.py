@@ -233,7 +233,7 @@ def _shares(weights: Array) -> Array:
     ],
 )
 def seeding_chances(points: Array, centers: Array, copy: Function = real) -> Array:
-    return _shares(copy(clustering.lottery_tickets)(_distances(points, centers).min(axis=0), "k-means++"))
+    return _shares(copy(clustering.lottery_tickets)(_distances(points, centers).min(axis=0)))
 
 
 seeding_chances.knows("unsquared-lottery")

@@ -11,6 +11,7 @@ from segedu.course.exercises.exercise import lesson, real
 from segedu.course.exercises.graph import MERGING_MISTAKES, finish
 from segedu.evaluation.partitions import pair_up
 from segedu.graph import reference as graph
+from segedu.graph.edges.reference import EIGHT_NEIGHBORS
 from segedu.mistakes.sandbox import Function
 
 exercise = lesson("10-verifying-a-port")
@@ -66,7 +67,7 @@ def _small_image(dice: Dice, size: int) -> tuple[Array, int]:
 
 
 def _steps(image: Array, k: int, copy: Function = real) -> Any:
-    return copy(graph.felzenszwalb)(image, graph.Weight(k), 0, 0, 1.5, 0)
+    return copy(graph.felzenszwalb)(image, graph.Weight(k), 0, 0, EIGHT_NEIGHBORS)
 
 
 def _is_clear(image: Array, k: int) -> bool:

@@ -77,7 +77,7 @@ def offset_edges(values: Values, offsets: Offsets) -> Edges:
 
 
 def disc_offsets(radius: float, shape: tuple[int, ...]) -> Offsets:
-    """The steps to half of the pixels within `radius`: the nearest first, then the rightmost, then the lowest."""
+    """The steps to half of the pixels within `radius`: nearest first, then rightmost, then lowest."""
     rows, columns = min(int(radius), shape[0] - 1), min(int(radius), shape[1] - 1)
     box = itertools.product(range(-rows, rows + 1), range(columns + 1))
     half_disc = [(dy, dx) for dy, dx in box if (dx > 0 or dy > 0) and dy * dy + dx * dx <= radius * radius]

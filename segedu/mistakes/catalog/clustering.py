@@ -9,6 +9,7 @@ from segedu.clustering.reference import Centers, Labels, Points
 from segedu.color.api import colors_in
 from segedu.mistakes.mistake import WITH_LLOYD, mistake
 from segedu.mistakes.sandbox import Function
+from segedu.runtime import exact
 from segedu.runtime.random import MASK, SplitMix64
 from segedu.superpixels.whole_image import reference as whole_image
 
@@ -55,10 +56,10 @@ def stops_at_once(right: Function, points: Points, centers: Centers, max_iter: i
     return right(points, centers, 1)
 
 
-@mistake(clustering.lottery_tickets, KMEANS, "Weigh each pixel by its squared distance: take no root.")
-def unsquared_lottery(right: Function, nearest: np.ndarray, init: str) -> np.ndarray:
+@mistake(exact.lottery_tickets, KMEANS, "Weigh each pixel by its squared distance: take no root.")
+def unsquared_lottery(right: Function, chances: np.ndarray) -> np.ndarray:
     """k-means++ draws in proportion to distance, not squared distance."""
-    return right(np.sqrt(nearest), init)
+    return right(np.sqrt(chances))
 
 
 @mistake(SplitMix64.below, KMEANS, "Multiply the draw by the limit in 128 bits, and keep the high 64.")

@@ -1,29 +1,34 @@
 """Mistakes in reading pixels and converting color."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from segedu.color import reference as color
 from segedu.color.reference import Values
-from segedu.images import as_pixels
+from segedu.images import Raster, as_raster
 from segedu.mistakes.mistake import WITH_LAB, mistake
 from segedu.mistakes.sandbox import Function
+from segedu.runtime import exact
 
 
-@mistake(as_pixels, WITH_LAB, "Take each pixel's numbers as R, G, B. OpenCV keeps them as B, G, R.")
-def bgr(right: Function, image: np.ndarray) -> np.ndarray:
+@mistake(as_raster, WITH_LAB, "Take each pixel's numbers as R, G, B. OpenCV keeps them as B, G, R.")
+def bgr(right: Function, *args: Any) -> Raster:
     """Red and blue are swapped."""
-    return right(image)[..., ::-1]
+    image = right(*args)
+    return replace(image, levels=image.levels[..., ::-1])
 
 
 @mistake(
-    as_pixels,
+    as_raster,
     ("slic_global", "slic", "felzenszwalb"),
     "The height comes first, and pixel p is at row p / width, column p % width.",
 )
-def width_and_height_swapped(right: Function, image: np.ndarray) -> np.ndarray:
+def width_and_height_swapped(right: Function, *args: Any) -> Raster:
     """The pixels are cut into rows as long as the image is high."""
-    pixels = right(image)
-    return pixels.reshape(pixels.shape[1], pixels.shape[0], 3)
+    image = right(*args)
+    return replace(image, levels=image.levels.reshape(*image.shape[::-1], 3))
 
 
 @mistake(color.to_linear, WITH_LAB, "Undo sRGB's gamma on each channel before mixing them into X, Y and Z.")
@@ -47,11 +52,11 @@ def divided_by_256(right: Function, dtype: np.dtype) -> Values:
     return color.to_linear(np.arange(n_levels) / n_levels)
 
 
-@mistake(color.mix, WITH_LAB, "Divide X, Y and Z by those of D65 white, so that a gray has a* = b* = 0.")
-def no_white_point(right: Function, r: Values, g: Values, b: Values, red: float, blue: float) -> Values:
+@mistake(exact.mix, WITH_LAB, "Divide X, Y and Z by those of D65 white, so that a gray has a* = b* = 0.")
+def no_white_point(right: Function, weights: np.ndarray, *channels: Values) -> Values:
     """X, Y and Z go into the curve without being divided by white's."""
-    white = dict(zip(color.SHARES[:, 0], color.WHITE, strict=True)).get(red, 1)
-    return white * right(r, g, b, red, blue)
+    white = dict(zip(color.RGB_TO_RELATIVE_XYZ[:, 0], color.WHITE, strict=True)).get(weights[0], 1)
+    return white * right(weights, *channels)
 
 
 @mistake(color.lab_curve, WITH_LAB, "At or below 216/24389, use the line 841/108 t + 4/29.")

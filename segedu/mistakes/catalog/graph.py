@@ -100,16 +100,16 @@ def integer_weights(right: Function, *args: Any) -> np.ndarray:
     return np.trunc(right(*args))
 
 
-@mistake(edges.disc_offsets, GRAPH, "Each pixel lists four edges: right, down, down-right and up-right.")
-def missing_diagonal(right: Function, radius: float, shape: tuple[int, ...]) -> Offsets:
+@mistake(edges.offset_edges, GRAPH, "Each pixel lists four edges: right, down, down-right and up-right.")
+def missing_diagonal(right: Function, values: Values, offsets: Offsets) -> Edges:
     """The 8-neighbor grid has no up-right edges."""
-    return [step for step in right(radius, shape) if step != (-1, 1) or radius >= 2]
+    return right(values, [step for step in offsets if step != edges.UP_RIGHT or len(offsets) > 4])
 
 
-@mistake(edges.disc_offsets, GRAPH, "Each pixel lists four edges: right, down, down-right and up-right.")
-def missing_main_diagonal(right: Function, radius: float, shape: tuple[int, ...]) -> Offsets:
+@mistake(edges.offset_edges, GRAPH, "Each pixel lists four edges: right, down, down-right and up-right.")
+def missing_main_diagonal(right: Function, values: Values, offsets: Offsets) -> Edges:
     """The 8-neighbor grid has no down-right edges."""
-    return [step for step in right(radius, shape) if step != (1, 1) or radius >= 2]
+    return right(values, [step for step in offsets if step != edges.DOWN_RIGHT or len(offsets) > 4])
 
 
 def _reordered(links: Edges, order: np.ndarray) -> Edges:
@@ -153,12 +153,12 @@ def last_neighbor_wins(right: Function, points: np.ndarray, y: int, x: int, n: i
     return height * width - 1 - right(points[::-1, ::-1], height - 1 - y, width - 1 - x, n)
 
 
-@mistake(edges.grid_edges, GRAPH, "List all of one pixel's edges before going on to the next pixel.")
-def edges_by_direction(right: Function, values: Values, radius: float) -> Edges:
+@mistake(edges.offset_edges, GRAPH, "List all of one pixel's edges before going on to the next pixel.")
+def edges_by_direction(right: Function, values: Values, offsets: Offsets) -> Edges:
     """All the edges to the right are listed first, then all those down, and so on."""
-    links, width = right(values, radius), values.shape[1]
+    links, width = right(values, offsets), values.shape[1]
     steps = zip(links.q // width - links.p // width, links.q % width - links.p % width, strict=True)
-    rank = {step: index for index, step in enumerate(edges.disc_offsets(radius, values.shape))}
+    rank = {step: index for index, step in enumerate(offsets)}
     return _reordered(links, np.argsort([rank[step] for step in steps], kind="stable"))
 
 

@@ -110,9 +110,9 @@ def first_piece_kept(right: Function, pieces: Labels, labels: Labels) -> np.ndar
 
 
 @mistake(connectivity.color_distance, SLIC, "Give a stray piece to the adjacent superpixel nearest in color.")
-def strays_ignore_color(right: Function, a: connectivity.Color, b: connectivity.Color) -> float:
+def strays_ignore_color(right: Function, color: np.ndarray, options: np.ndarray) -> np.ndarray:
     """A stray piece joins the adjacent superpixel with the lowest number."""
-    return 0
+    return np.zeros(len(options))
 
 
 @mistake(
@@ -127,6 +127,6 @@ def strays_adopted_in_place(
     while len(strays := np.flatnonzero(owner == connectivity.STRAY)):
         for piece in strays:
             if options := sorted({owner[other] for other in neighbors[piece]} - {connectivity.STRAY}):
-                distances = connectivity.color_distance(colors[piece], center_colors[options].T)
+                distances = connectivity.color_distance(colors[piece], center_colors[options])
                 owner[piece] = options[np.argmin(distances)]
     return owner

@@ -164,7 +164,7 @@ def describe(
 
     least = n * int(first_bins[-1]) // 2  # fewer pixels would not repay a thread's own table
     if space == "lab":
-        args = pixels.ravel(), linear_table(pixels.dtype), flat, lightness
+        args: tuple[np.ndarray, ...] = pixels.ravel(), linear_table(pixels.dtype), flat, lightness
         in_parallel(with_tallies, flat.size, tally_colors, args, cost=5, least=least, scratch=color_scratch)
     else:
         args = pixels.reshape(flat.size, -1), band_table(pixels.dtype), flat, lightness

@@ -65,7 +65,7 @@ def color_features(pixels: np.ndarray, space: str) -> tuple[np.ndarray, np.ndarr
 
 def pixel_features(pixels: np.ndarray, labels: Labels, space: str = "lab") -> np.ndarray:
     color, lightness = color_features(pixels, space)
-    reach = texture_reach(np.count_nonzero(labels != OUTSIDE))
+    reach = texture_reach(int(np.count_nonzero(labels != OUTSIDE)))
     return np.dstack([color, texture(lightness, labels, reach), texture(lightness.T, labels.T, reach).T])
 
 

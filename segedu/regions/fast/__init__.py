@@ -104,7 +104,7 @@ def update_profile(regions: Regions, a: Integer) -> None:
 @inline
 def price(regions: Regions, borders: Borders, edge: Integer) -> float:
     a, b = ends(borders, edge)
-    total = 0
+    total: Integer = 0
     for first in range(0, regions.profiles.shape[1], STRETCH):
         squares = np.int32(0)
         for i in range(STRETCH):

@@ -71,7 +71,7 @@ def adopt_strays(pieces: Labels, owner: np.ndarray, lab: np.ndarray, center_colo
 
 
 def pieces_and_owners(labels: Labels, seeds: np.ndarray) -> tuple[Labels, np.ndarray]:
-    """Cut the clusters into pieces. Each keeps one on its seed's island, so that no island is left without."""
+    """Cut the clusters into pieces. Each keeps one on its seed's island, so that every island has one."""
     labels, at_seeds = labels.copy(), (seeds[:, 0], seeds[:, 1])
     labels[at_seeds] = np.arange(len(seeds))  # so that every cluster has a piece to keep
     pieces, islands = find_pieces(labels), find_islands(labels != OUTSIDE)

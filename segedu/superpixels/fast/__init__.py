@@ -16,7 +16,7 @@ from segedu.color.reference import bands, linear_table
 from segedu.images import Raster
 from segedu.runtime import progress
 from segedu.runtime.fast import teams
-from segedu.runtime.fast.compiling import inline, kernel
+from segedu.runtime.fast.compiling import Integer, inline, kernel
 from segedu.runtime.fast.lanes import LANES, convert, lane_numbers, largest, load, store
 from segedu.runtime.threads import in_parallel, threads_for
 from segedu.segmentation.reference import OUTSIDE, Labels
@@ -101,7 +101,7 @@ def fill_boxes(
 
 @inline
 def gradient(planes: Planes, labels: Labels, n: int, stride: int, p: int) -> int:
-    total = 0
+    total: Integer = 0
     for step in (stride, 1):
         before, after = p - step * (labels[p - step] != n), p + step * (labels[p + step] != n)
         for channel in range(n_channels(planes)):

@@ -44,7 +44,7 @@ def window_side(middle: float, spacing: float, low: int, high: int) -> tuple[int
 
 @inline
 def color_distance(tile: np.ndarray, at: int, color: tuple[np.float32, ...], n: int) -> Lanes:
-    """dc², times 64². `color` holds the center's first three channels in registers; any that it lacks are 0."""
+    """dc², times 64². `color` holds the center's first three channels in registers, filled up with 0."""
     dl = load(tile, FIRST + at) - color[0]
     da, db = load(tile, FIRST + AREA + at) - color[1], load(tile, FIRST + 2 * AREA + at) - color[2]
     total = (dl * dl + da * da) + db * db

@@ -101,7 +101,7 @@ def slic_global(colors: np.ndarray, ratio: float, n: int, max_iter: int) -> Fit:
     snake_through_bands(inside, order, place)
     place = place if len(order) == len(place) else place[inside.ravel()]
 
-    last_x, last_y = extent(inside.any(axis=0))[1], extent(inside.any(axis=1))[1]
+    last_x, last_y = extent(inside, axis=1)[1], extent(inside, axis=0)[1]
     largest = last_x, last_y, *(ratio * value for value in by_channel(largest_magnitude, colors))
     steps = np.array([grid_step(value) for value in largest])
     blocks = new_blocks(len(order), len(steps), np.float32)
