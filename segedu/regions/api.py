@@ -11,7 +11,7 @@ from segedu.images import ImageLike, MaskLike, Raster, as_raster
 from segedu.regions import reference
 from segedu.regions.adjacency import reference as adjacency
 from segedu.regions.hierarchy import Cut
-from segedu.regions.markers import around_markers, checked_markers, marker_of
+from segedu.regions.markers import around_markers, checked_markers, marker_of, with_markers_joined
 from segedu.regions.result import (
     HierarchicalSegmentation,
     MergedSegmentation,
@@ -90,6 +90,7 @@ def merge_regions(
     if criterion == "mint":
         return MergedSegmentation._joining(raster, graph.labels, graph.markers, plan.run(backend), backend)
     tree, cut = plan.run(backend), plan.args[1]
+    tree = tree if markers is None else with_markers_joined(tree, graph.markers)
     return HierarchicalSegmentation._cutting(raster, graph.labels, graph.markers, tree, cut, backend)
 
 

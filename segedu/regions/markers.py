@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from segedu.images import Raster
-from segedu.segmentation.reference import OUTSIDE, Labels
+from segedu.regions.hierarchy import Hierarchy, roots_after
+from segedu.segmentation.reference import Labels
 
 TILES = 64  # about how many pieces a contested region is cut into
 
@@ -31,24 +32,32 @@ def checked_markers(markers: ArrayLike, image: Raster) -> np.ndarray:
 
 
 def around_markers(labels: Labels, n: int, markers: np.ndarray) -> Labels:
-    """Regroup n starting regions so that each marker lies in one region, which it has to itself.
+    """Cut up n starting regions so that none holds two markers. The labels then need renumbering.
 
-    A marker takes each region that it alone touches. A region that two markers touch must straddle a
-    boundary, so it is cut into small tiles for merging to decide. The labels need renumbering.
+    A region that two markers touch must straddle a boundary. So it is cut into small tiles for merging
+    to decide, and in each tile the pixels of each marker are set apart.
     """
     marked = np.flatnonzero(markers)
-    regions, (names, marker) = labels.ravel()[marked], np.unique(markers.ravel()[marked], return_inverse=True)
-    taker = np.append(np.arange(n, dtype=np.int32), np.int32(OUTSIDE))
-    taker[regions] = n + marker  # if several markers touch a region, the last one stays
-    regrouped, is_contested = taker[labels], np.zeros(n + 1, bool)
-    is_contested[regions[taker[regions] != n + marker]] = True
-    if is_contested.any():
-        y, x = np.nonzero(is_contested[labels])
-        side = max(1, math.isqrt(len(y) // (TILES * np.count_nonzero(is_contested))))
-        tiles = (y // side * labels.shape[1] + x // side) * n + labels[y, x]
-        regrouped[y, x] = n + len(names) + np.unique(tiles, return_inverse=True)[1]
-    regrouped.ravel()[marked] = n + marker
-    return regrouped
+    regions, is_contested = labels.ravel()[marked], np.zeros(n + 1, bool)  # the last is for the outside
+    is_contested[regions[marker_of(labels, n, markers)[regions] != markers.ravel()[marked]]] = True
+    if not is_contested.any():
+        return labels
+    y, x = np.nonzero(is_contested[labels])
+    side = max(1, math.isqrt(len(y) // (TILES * np.count_nonzero(is_contested))))
+    _, tiles = np.unique((y // side * labels.shape[1] + x // side) * n + labels[y, x], return_inverse=True)
+    parts = labels.copy()
+    parts[y, x] = n + np.unique(tiles << 31 | markers[y, x], return_inverse=True)[1]
+    return parts
+
+
+def with_markers_joined(tree: Hierarchy, markers: np.ndarray) -> Hierarchy:
+    """Dots of one marker may grow into regions that never touch. Join those last, at the top height."""
+    roots = roots_after(tree.merges, len(markers))[markers > 0]
+    first: dict[int, int] = {}
+    pairs = sorted(set(zip(roots.tolist(), markers[markers > 0].tolist(), strict=True)))
+    joins = [(first[marker], root) for root, marker in pairs if first.setdefault(marker, root) != root]
+    merges = np.concatenate([tree.merges, np.array(joins, np.int32).reshape(-1, 2)])
+    return Hierarchy(merges, np.append(tree.heights, [tree.heights.max(initial=0)] * len(joins)))
 
 
 def marker_of(labels: Labels, n: int, markers: np.ndarray) -> np.ndarray:

@@ -54,7 +54,7 @@ def merge_cheapest(graph: Graph) -> Iterator[Merge]:
         prices.set((a, b), price(regions, a, b))
     while prices:
         paid, (a, b), terms = prices.pop_cheapest()
-        if regions.markers[a] and regions.markers[b]:  # two markers are never joined
+        if 0 != regions.markers[a] != regions.markers[b] != 0:  # two different markers are never joined
             continue
         if regions.sizes[a] < regions.sizes[b]:  # the larger absorbs the smaller
             a, b = b, a

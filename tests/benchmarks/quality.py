@@ -13,6 +13,7 @@ from typing import NamedTuple
 import quality_scores as scores
 from matplotlib.figure import Figure
 from quality_data import read_split
+from quality_markers import FROM_MARKERS, OVERLAP, marked
 from quality_methods import PEERS, SEGMENTATIONS, SUPERPIXELS
 
 from segedu.runtime.files import check_writable, extension_of, writing
@@ -25,7 +26,7 @@ class Contest(NamedTuple):
     title: str
     methods: list
     measures: list  # the count, then three scores
-    merit: Callable
+    merit: Callable | None = None
 
 
 CONTESTS = [
@@ -114,6 +115,7 @@ def main():
     title = f"BSDS500 {args.split}, {len(photos)} photos: mean ± standard error"
     print(title)
     figure = plot([run(contest, photos, training_photos) for contest in CONTESTS], title)
+    run(Contest("From markers", FROM_MARKERS, [scores.COUNT, OVERLAP]), list(marked(photos)), [])
     with writing(args.plot) as file:
         figure.savefig(file, format=extension[1:])
     print(f"\nSaved {args.plot}")

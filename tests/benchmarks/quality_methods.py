@@ -69,8 +69,14 @@ def skimage_merging(image, thresh):
 SCALES = [300, 450, 700, 1000]
 FELZENSZWALB_GRID = {"sigma": [0.8, 1.2, 1.8], "min_size": [200, 1000]}
 
+
+def merged_superpixels(image, start, n_segments):
+    return segedu.merge_regions(image, segedu.slic(image, start), n_segments=n_segments)
+
+
 SUPERPIXELS = [
     Method("segedu slic", segedu.slic, {"n_segments": 380}, {}),
+    Method("segedu slic, then merging", merged_superpixels, {"start": 1500, "n_segments": 380}, {}),
     Method(
         "scikit-image slic",
         skimage_slic,

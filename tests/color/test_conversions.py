@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import segedu
 from segedu.color import reference
+from segedu.runtime import exact
 from tests.pictures import deep, noise
 
 GRAYS = np.arange(256, dtype=np.uint8)[None]
@@ -32,9 +33,9 @@ def test_lab_follows_the_standard(image, backend):
 
 def test_roots_are_as_precise_as_they_say():
     t = np.geomspace(reference.KNEE, 1, 9999)
-    assert_allclose(reference.cube_root(t), np.cbrt(t), rtol=1e-12)
-    t = np.geomspace(0.002, 1, 9999)
-    assert_allclose(reference.fifth_root(t), t**0.2, rtol=1e-15)
+    assert_allclose(exact.cube_root(t), np.cbrt(t), rtol=1e-12)
+    t = np.geomspace(0.05, 1, 9999)
+    assert_allclose(exact.power_2_4(t), t**2.4, rtol=2e-15)
 
 
 def test_every_8_bit_color_survives_the_round_trip():

@@ -197,7 +197,7 @@ def merge_cheapest(
     while step < len(merges) and prices[0, 0]:
         edge, costs[step] = heap.cheapest(prices)
         a, b = ends(borders, edge)
-        if regions.markers[a] and regions.markers[b]:
+        if 0 != regions.markers[a] != regions.markers[b] != 0:
             heap.drop(prices, rows, edge)
             continue
         if (regions.sizes[a], b) < (regions.sizes[b], a):
