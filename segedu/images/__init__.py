@@ -1,10 +1,11 @@
 """Files and arrays in: the one place that checks and converts them."""
 
-from segedu.images.bands import Measurements, measurements
+from segedu.images.bands import Measurements
 from segedu.images.checks import MAX_PIXELS
 from segedu.images.files import load_image
 from segedu.images.levels import is_gray, to_8bit, unmistakable
-from segedu.images.pixels import ImageLike, MaskLike, Pixels, as_pixels, as_raster
+from segedu.images.measuring import measurements
+from segedu.images.pixels import ImageLike, MaskLike, Pixels, as_pixels, as_raster, read_raster
 from segedu.images.raster import Mask, Raster
 from segedu.images.samples import SAMPLES, sample
 
@@ -22,6 +23,7 @@ __all__ = [
     "is_gray",
     "load_image",
     "measurements",
+    "read_raster",
     "sample",
     "to_8bit",
     "unmistakable",

@@ -1,63 +1,84 @@
-"""From a Pillow image, in any of its modes, to what an image viewer shows."""
+"""From a Pillow image, in any of its modes, to upright gray or RGB values."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 
 from segedu.images.checks import check_size
 from segedu.images.levels import Levels
-from segedu.images.pictures import color_levels as levels_of
+from segedu.images.opening import no_warnings
+from segedu.images.pictures import Conversion
+from segedu.images.png import color_notes
+from segedu.images.stored import Stored, split_alpha
+
+# Pillow turns an 8-bit photo several times as fast as NumPy does.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
-def appearance(picture: Image.Image) -> Levels:
-    """Return `picture` upright, in sRGB and on white, as a new H×W or H×W×3 array."""
+def appearance(picture: Image.Image) -> Stored:
+    """Decode `picture`, and leave it as it is."""
     check_size(picture.height, picture.width)  # so far only the file's header has been read
-    upright = ImageOps.exif_transpose(picture)  # always a copy, so the caller's image is safe
-    profile = picture.info.get("icc_profile")
-    if Image.getmodebase(picture.mode) != "L":
-        return np.array(color_levels(upright, profile), order="C")
-    gray, alpha = gray_levels(upright, is_pgm=picture.format == "PPM")
-    if picture.mode.startswith(("I", "F")) and zero_is_white(picture):
-        gray = ~gray  # Pillow does this itself only up to 8 bits
-    if profile:
-        from segedu.images.profiles import gray_to_srgb
-
-        gray = gray_to_srgb(gray, profile)
-    return np.array(gray if alpha is None else np.dstack([gray, alpha]), order="C")
+    picture.load()
+    turn = TURNS.get(orientation_of(picture))
+    stored = channels_of(
+        picture if turn is None else picture.transpose(turn), picture.info.get("icc_profile")
+    )
+    return stored.noting(*color_notes(picture), *heic_notes(picture))
 
 
-def color_levels(picture: Image.Image, profile: bytes | None) -> Levels:
-    """Return the sRGB levels of a color or palette image, with alpha if it has any."""
-    mode = "RGBA" if picture.has_transparency_data else "RGB"
-    if picture.mode not in (mode, "CMYK"):  # a CMYK profile must see the inks themselves
-        picture = picture.convert(mode)
-    if profile:
-        from segedu.images.profiles import color_to_srgb
-
-        picture = color_to_srgb(picture, profile)
-    return np.asarray(picture.convert("RGB") if picture.mode == "CMYK" else picture)
+def orientation_of(picture: Image.Image) -> int:
+    """The EXIF orientation. As in an image viewer, a photo whose EXIF is damaged stays as it lies."""
+    try:
+        with no_warnings():
+            return int(picture.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # Pillow's parser raises errors of many types
+        return 1
 
 
-def gray_levels(picture: Image.Image, is_pgm: bool) -> tuple[Levels, Levels | None]:
-    """Return the levels of a gray image, and its alpha if it has any."""
-    if picture.mode in ("1", "L", "LA", "La"):
-        if not picture.has_transparency_data:
-            return np.asarray(picture.convert("L")), None
-        levels = np.asarray(picture.convert("LA"))
-        return levels[..., 0], levels[..., 1]
+def channels_of(picture: Image.Image, profile: bytes | None) -> Stored:
+    if picture.mode == "CMYK":  # a profile must see the inks themselves
+        from segedu.images.profiles import inks_to_srgb
 
-    # Pillow's `convert` would clip deeper values to 255, which turns 16-bit gray white.
-    values = np.asarray(picture)
-    # Mode I is int32, and does not say which value is white. Pillow uses it for 16-bit PGM.
-    is_wide = picture.mode == "I" and (is_pgm or (values.min() >= 0 and 255 < values.max() <= 65535))
-    if is_wide or picture.mode.startswith("I;16"):
-        gray: Levels = np.asarray(values.astype(np.uint16))
+        return Stored(np.asarray(inks_to_srgb(picture, profile)), reading=("converted from CMYK",))
+    if picture.mode.startswith(("I", "F")):  # `convert` would clip these to 255
+        values, clear = np.atleast_3d(np.asarray(picture)), picture.info.get("transparency")
+        stored = Stored(values, mask=None if clear is None else values[..., 0] != clear)
     else:
-        gray = levels_of(values[..., None], None)[0][..., 0]
-    if "transparency" not in picture.info:
-        return gray, None
-    return gray, (values != picture.info["transparency"]) * gray.dtype.type(np.iinfo(gray.dtype).max)
+        mode = "L" if Image.getmodebase(picture.mode) == "L" else "RGB"
+        mode += "A" if picture.has_transparency_data else ""
+        stored = split_alpha(np.asarray(picture if picture.mode == mode else picture.convert(mode)))
+    return replace(stored, conversions=conversions_for(profile))
 
 
-def zero_is_white(picture: Image.Image) -> bool:
-    """Tell whether `picture` is a TIFF file that counts down from white, as scanners and X-rays may."""
-    return getattr(picture, "tag_v2", {}).get(ExifTags.Base.PhotometricInterpretation) == 0
+def conversions_for(profile: bytes | None) -> tuple[Conversion, ...]:
+    return (partial(_apply_profile, profile),) if profile else ()
+
+
+def _apply_profile(profile: bytes, levels: Levels) -> tuple[Levels, tuple[str, ...]]:
+    from segedu.images.profiles import to_srgb
+
+    return to_srgb(levels, profile)
+
+
+def frame_notes(frame: int, n_frames: int) -> tuple[str, ...]:
+    if n_frames == 1:
+        return ()
+    return (f"frame {frame} of {n_frames}" if frame else f"first of {n_frames} frames",)
+
+
+def heic_notes(picture: Image.Image) -> tuple[str, ...]:
+    """What pillow-heif leaves out. Primaries 1 are sRGB's, and 2 are unspecified."""
+    bits, primaries = picture.info.get("bit_depth", 8), picture.info.get("nclx_profile", {})
+    is_other = primaries.get("color_primaries", 1) not in (1, 2) and not picture.info.get("icc_profile")
+    is_cut = picture.format == "HEIF" and bits > 8 and not picture.mode.startswith("I")
+    return (f"{bits} bits read as 8",) * is_cut + ("its color space taken for sRGB",) * is_other

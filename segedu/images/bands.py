@@ -1,10 +1,10 @@
 """Arrays that are measurements: any real numbers, in one band or many."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import DTypeLike
 
 from segedu.images.checks import check_size, common_mask, extremes, real_numbers, unmasked
 from segedu.images.levels import blanked, narrow, to_levels
@@ -28,7 +28,10 @@ class Measurements:
 
     def __getitem__(self, crop: slice | tuple[slice, ...]) -> "Measurements":
         """Crop them, or choose bands: ``data[:100, :100]``, ``data[:, :, [0, 3]]``."""
-        return measurements(np.atleast_3d(self.values[crop]), channel_axis=-1, value_range=self.value_range)
+        if np.broadcast_to(False, self.shape)[crop].ndim < 3 and not _chooses_one_band(crop):
+            raise IndexError("crop measurements with slices, as in data[:1]; data.values is their array")
+        values = self.values[crop]
+        return replace(self, values=bands_last(values, -1 if values.ndim == 3 else None))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         return np.asarray(self.values, dtype, copy=copy)
@@ -37,37 +40,8 @@ class Measurements:
         return f"<Measurements of {self.shape[0]}×{self.shape[1]} pixels, {bands(self.shape[2])}>"
 
 
-def measurements(
-    array: ArrayLike, *, channel_axis: int | None = None, value_range: tuple[float, float] | None = None
-) -> Measurements:
-    """Say that an array holds measurements, not a picture. The result is accepted wherever an image is.
-
-    Distance is then Euclidean across the bands, with no color conversion.
-
-    Parameters
-    ----------
-    array : array
-        H×W, or with a third axis of 1 to 256 bands. A pixel with NaN in any band is outside the mask.
-    channel_axis : int, optional
-        Which axis holds the bands. You can leave it out if that is the last, and the shortest.
-    value_range : (low, high), optional
-        The values that count as 0 and as 100 in L*, or 255 in RGB. One range scales all bands, and values
-        beyond it are clipped. By default it is the data's own, inside the mask.
-
-    Returns
-    -------
-    Measurements
-
-    Examples
-    --------
-    >>> import segedu
-    >>> heights = segedu.measurements([[-412.0, -400.0, np.nan, 2950.0]])
-    >>> result = segedu.kmeans(heights, 2)
-    >>> result.labels.tolist(), result.centers.tolist()
-    ([[0, 0, -1, 1]], [[-406.0], [2950.0]])
-    """
-    if isinstance(array, Measurements):
-        array, channel_axis = array.values, -1
+def bands_last(array: object, channel_axis: int | None) -> np.ndarray:
+    """Check an array of measurements, and return it as H×W×bands. No value is read yet."""
     values = real_numbers(array)
     values = array if isinstance(array, np.ma.MaskedArray) else values
     if values.ndim == 3:
@@ -75,7 +49,7 @@ def measurements(
     elif channel_axis is not None:
         raise ValueError(f"an array of shape {values.shape} has no axis of bands; leave channel_axis out")
     check_size(*values.shape)
-    return Measurements(np.atleast_3d(values), None if value_range is None else _checked_range(value_range))
+    return np.atleast_3d(values)
 
 
 def from_measurements(given: Measurements, mask: Mask | None = None) -> Raster:
@@ -85,17 +59,13 @@ def from_measurements(given: Measurements, mask: Mask | None = None) -> Raster:
     if math.isnan(low):
         mask = common_mask(mask, ~np.isnan(data).any(axis=2))
         low, high = extremes(data, mask)
-    if max(-low, high) > LIMIT:
-        raise ValueError(
-            f"the measurements run from {low:g} to {high:g}, beyond ±{LIMIT:g}; "
-            "set such pixels to NaN to leave them out"
-        )
+    _check_precision(data.dtype, low, high)
 
-    data = data.copy() if mask is None else blanked(data, mask, 0)
+    data = blanked(data, mask, 0).astype(data.dtype.newbyteorder("="), order="C", copy=mask is None)
     black, white = given.value_range or (low, high if high > low else low + max(1, abs(low)))
     reading = *given.reading, f"{bands(data.shape[2])} from {black:g} to {white:g}"
     if low < black or high > white:
-        beyond = ((data < black) | (data > white)).any(axis=2)
+        beyond = ((data < np.float64(black)) | (data > np.float64(white))).any(axis=2)
         n_clipped = np.count_nonzero(beyond if mask is None else beyond & mask)
         reading = *reading, f"{share(int(n_clipped), beyond.size)} clipped"
     levels = narrow(blanked(to_levels(data, black, white), mask, 0))
@@ -104,6 +74,23 @@ def from_measurements(given: Measurements, mask: Mask | None = None) -> Raster:
 
 def bands(count: int) -> str:
     return f"{count} band{'' if count == 1 else 's'}"
+
+
+def _chooses_one_band(crop: object) -> bool:
+    if not isinstance(crop, tuple) or not (len(crop) == 3 or crop[0] is ...):
+        return False
+    return all(part is ... or isinstance(part, slice) for part in crop[:-1])
+
+
+def _check_precision(dtype: np.dtype, low: float, high: float) -> None:
+    """Levels are computed in float64, which must be able to hold the values and to tell them apart."""
+    if max(-low, high) > LIMIT:
+        raise ValueError(
+            f"the measurements run from {low:g} to {high:g}, beyond ±{LIMIT:g}; "
+            "set such pixels to NaN to leave them out"
+        )
+    if dtype.kind in "iu" and max(-low, high) > max(2**53, (high - low) * 2**36):
+        raise ValueError(f"the measurements are all close to {low:g}; subtract the least of them first")
 
 
 def _band_axis(shape: tuple[int, ...], channel_axis: int | None) -> int:
@@ -117,7 +104,7 @@ def _band_axis(shape: tuple[int, ...], channel_axis: int | None) -> int:
     return -1
 
 
-def _checked_range(value_range: tuple[float, float]) -> tuple[float, float]:
+def checked_range(value_range: tuple[float, float]) -> tuple[float, float]:
     if np.shape(value_range) != (2,):
         raise TypeError(f"value_range must be a pair (low, high), not {value_range!r}")
     low, high = (checks.number("value_range", end, -LIMIT, LIMIT) for end in value_range)

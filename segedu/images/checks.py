@@ -56,6 +56,12 @@ def check_size(height: int, width: int, n_bands: int = 1) -> None:
         )
 
 
+def check_page(page: int, n_pages: int) -> None:
+    if page >= n_pages:
+        pages = "its only page is 0" if n_pages == 1 else f"its {n_pages} pages are 0 to {n_pages - 1}"
+        raise ValueError(f"it has no page {page}; {pages}")
+
+
 def checked_mask(mask: object, shape: tuple[int, ...]) -> Mask:
     """Return `mask` as bools. Numbers will do if all that are not 0 are equal, as in 0 and 255."""
     array = np.ma.filled(np.asanyarray(mask), False)

@@ -1,45 +1,61 @@
-"""Opening image files, and saying in one line why one cannot be read."""
+"""From a path, an open file or a Pillow image to what it holds, by the decoder that reads it rightly."""
 
 import io
 import os
-import threading
-import warnings
-from typing import IO, TypeAlias
+from contextlib import ExitStack
+from typing import IO
 
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
-from segedu.images.appearance import appearance
-from segedu.images.checks import MAX_PIXELS
+from segedu.images.appearance import appearance, frame_notes
+from segedu.images.bands import Measurements
+from segedu.images.checks import check_page, check_size
+from segedu.images.deep import deep_reader
 from segedu.images.levels import Levels
+from segedu.images.opening import (
+    Source,
+    cause_of,
+    errors_naming,
+    first_bytes,
+    is_source,
+    no_warnings,
+    open_picture,
+)
+from segedu.images.png import cicp_notes
+from segedu.images.stored import Stored, as_measured, is_picture, picture_array
+from segedu.runtime import checks
 
-Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Image.Image
+__all__ = ["cause_of", "load_image", "open_picture", "read_stored"]
 
-HEIC_SIGNATURES = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftyphevx", b"ftypmif1", b"ftypmsf1")
-WARNINGS_LOCK = threading.Lock()
+TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")  # TIFF and BigTIFF, in either byte order
+MISREAD_FORMATS = ("TIFF", "PNG", "PPM", "JPEG2000")  # Pillow gets some files of these wrong
 
 
-def load_image(source: Source) -> Levels:
-    """Read an image file as an image viewer shows it.
+def load_image(source: Source, *, page: int | None = None) -> Levels | Measurements:
+    """Read an image file. An algorithm gives the same labels for the result as for the file.
 
-    The picture is turned upright, converted to sRGB and composited on white. An animation gives its first
-    frame. Color files of 16 bits load at 8 bits.
+    A picture is turned upright and converted to sRGB. A file that is plainly no picture, because it has
+    extra bands or values that are negative or unbounded, is read as measurements.
 
     Parameters
     ----------
     source : path, file opened in binary mode, or Pillow image
-        Any format that Pillow reads, and HEIC with the extra ``heic``. ``~`` stands for the home folder.
+        TIFF, any format that Pillow reads, and HEIC with the extra ``heic``. ``~`` is the home folder.
+    page : int, optional
+        Which page of a stack or frame of an animation, counted from 0. A stack needs it.
 
     Returns
     -------
-    ndarray
-        H×W×3 uint8 for a color or palette file. H×W for a gray file: uint8, or uint16 for deeper gray.
+    ndarray or Measurements
+        H×W for gray and H×W×3 for color: uint8, or uint16 if the file has more than 8 bits. If some pixels
+        are fully clear, alpha follows as a last channel. Otherwise the picture is composited on white.
 
     Raises
     ------
     OSError
         If the file cannot be opened, such as `FileNotFoundError`.
     ValueError
-        If it is not an image, is damaged, or has over 89 megapixels.
+        If it is not an image, is damaged, has over 89 megapixels, or is a stack and `page` is not given.
 
     Examples
     --------
@@ -47,79 +63,97 @@ def load_image(source: Source) -> Levels:
     >>> load_image(io.BytesIO(b"P2 3 1 255  0 128 255"))  # a gray file, 3 wide and 1 high
     array([[  0, 128, 255]], dtype=uint8)
     """
-    if not isinstance(source, str | os.PathLike | Image.Image) and not hasattr(source, "read"):
+    stored = read_stored(source, page)
+    with errors_naming(source):
+        return picture_array(stored) if is_picture(stored) else as_measured(stored)
+
+
+def read_stored(source: Source, page: int | None = None) -> Stored:
+    """Decode one page of `source`, closing only what was opened here."""
+    if not is_source(source):
         hint = "; wrap a file's contents in io.BytesIO" if isinstance(source, bytes) else ""
         raise TypeError(f"load_image needs a path or an open file, not {type(source).__name__}{hint}")
-    prefix = f"cannot read {name_of(source)}"
-    if isinstance(source, io.TextIOBase):
-        raise TypeError(f"{prefix}: it is open as text; open it with mode 'rb'")
+    page = None if page is None else checks.integer("page", page, 0)
+    with errors_naming(source):
+        if isinstance(source, Image.Image):
+            return _from_pillow(source, page)
+        if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
+            raise ValueError("it is a URL; download the file and pass its path")
+        if isinstance(source, str | os.PathLike):
+            with open(os.path.expanduser(source), "rb") as file:
+                return _from_file(file, page)
+        return _from_file(source, page)
+
+
+def _from_file(file: IO[bytes], page: int | None) -> Stored:
+    file = file if file.seekable() else io.BytesIO(file.read())
+    if first_bytes(file, 4) in TIFF_SIGNATURES:
+        from segedu.images.tiff import read_tiff
+
+        return read_tiff(file, page)
+    with open_picture(file) as picture:
+        check_size(picture.height, picture.width)
+        with no_warnings():
+            n_frames = 1 if picture.format == "PSD" else getattr(picture, "n_frames", 1)  # not its layers
+            check_page(page or 0, n_frames)
+            if page is not None and n_frames > 1:
+                picture.seek(page)
+        notes = frame_notes(picture.tell(), n_frames)
+        read_deep = deep_reader(picture, file)
+        stored = read_deep(picture, file) if read_deep else appearance(picture)
+        return stored.noting(*cicp_notes(picture, file), *notes)
+
+
+def _from_pillow(picture: Image.Image, page: int | None) -> Stored:
+    """Read the picture's file instead, if Pillow may have misread it and nobody has edited it since."""
+    if page is not None:
+        raise ValueError("a Pillow image is one page; choose it with image.seek(page), or pass the path")
+    if _is_unread(picture) and getattr(picture, "fp", None) is None:
+        raise ValueError("its file was closed before the pixels were read; pass the path instead")
+    with ExitStack() as cleanup:
+        file = _file_behind(picture, cleanup) if picture.format in MISREAD_FORMATS else None
+        if file is not None and _is_better_read(picture, file):
+            return _reread(picture, file)
+    return appearance(picture)
+
+
+def _reread(picture: Image.Image, file: IO[bytes]) -> Stored:
+    if picture.format != "TIFF":
+        return _from_file(file, picture.tell())
+    from segedu.images.tiff import read_tiff
+
+    return read_tiff(file, None, directory=picture.tell())
+
+
+def _is_unread(picture: Image.Image) -> bool:
+    return bool(getattr(picture, "tile", None))  # Pillow's list of the parts still to decode
+
+
+def _file_behind(picture: Image.Image, cleanup: ExitStack) -> IO[bytes] | None:
+    """The file that `picture` came from, if it is still there. Pillow keeps an animation's as `_fp`."""
+    for file in getattr(picture, "fp", None), getattr(picture, "_fp", None):
+        if isinstance(file, io.IOBase) and not file.closed:
+            cleanup.callback(file.seek, file.tell())
+            return file  # type: ignore[return-value]
+    path = getattr(picture, "filename", "")
+    return cleanup.enter_context(open(path, "rb")) if os.path.isfile(path) else None
+
+
+def _is_better_read(picture: Image.Image, file: IO[bytes]) -> bool:
+    """Whether `file` has a better decoder than Pillow, and `picture` is still what Pillow makes of it."""
+    path = getattr(picture, "filename", "")
     try:
-        return read(source)
-    except MemoryError:
-        raise
-    except Exception as error:  # on damaged data, Pillow's decoders raise errors of a dozen types
-        from_system = isinstance(error, OSError) and error.errno is not None
-        raise (type(error) if from_system else ValueError)(f"{prefix}: {cause_of(error)}") from error
+        # Pillow maps a named file into memory, and can then decode it differently.
+        with no_warnings(), Image.open(path if os.path.isfile(path) else file) as fresh:
+            if fresh.format != picture.format or not (fresh.format == "TIFF" or deep_reader(fresh, file)):
+                return False
+            fresh.seek(picture.tell())
+            return _state(fresh, _is_unread(picture)) == _state(picture, _is_unread(picture))
+    except (OSError, EOFError, Image.DecompressionBombError):  # the file has been overwritten
+        return False
 
 
-def read(source: Source) -> Levels:
-    """Return the appearance of `source`, closing only what was opened here."""
-    if isinstance(source, Image.Image):
-        if getattr(source, "tile", None) and getattr(source, "fp", None) is None:  # tiles are unread pixels
-            raise ValueError("its file was closed before the pixels were read; pass the path instead")
-        return appearance(source)
-    if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
-        raise ValueError("it is a URL; download the file and pass its path")
-    if isinstance(source, str | os.PathLike):
-        with open(os.path.expanduser(source), "rb") as file:
-            return read(file)
-    with open_picture(source if source.seekable() else io.BytesIO(source.read())) as picture:
-        return appearance(picture)
-
-
-def open_picture(file: IO[bytes]) -> Image.Image:
-    """Read the header of an image file, and leave its pixels for later."""
-    file.seek(0)
-    header = file.read(12)
-    if not header:
-        raise ValueError("the file is empty")
-    if header[4:] in HEIC_SIGNATURES:
-        enable_heic()
-    # Pillow warns of a huge or damaged file just before we refuse it, and has no switch for a single call.
-    # The lock stops two threads from restoring each other's warning filters.
-    with WARNINGS_LOCK, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module=r"PIL\.")
-        return Image.open(file)
-
-
-def enable_heic() -> None:
-    """Teach Pillow the format of phone cameras."""
-    try:
-        from pillow_heif import register_heif_opener
-    except ImportError as error:
-        raise ValueError(
-            'HEIC files need the extra "heic": run pip install ".[heic]" in a clone of segedu, '
-            "or pip install pillow-heif"
-        ) from error
-    register_heif_opener()
-
-
-def name_of(source: Source) -> str:
-    """Return what to call `source` in a message."""
-    is_path = isinstance(source, str | os.PathLike)
-    name = source if is_path else getattr(source, "filename", None) or getattr(source, "name", None)
-    if isinstance(name, str | os.PathLike):
-        return repr(os.fspath(name))
-    return "the Pillow image" if isinstance(source, Image.Image) else "the open file"
-
-
-def cause_of(error: Exception) -> str:
-    """Return, in one line, what went wrong in reading a file."""
-    if isinstance(error, UnidentifiedImageError):
-        return "it is not an image, is damaged, or is in a format that Pillow does not read"
-    if isinstance(error, Image.DecompressionBombError):
-        return f"image is over the limit of {MAX_PIXELS // 10**6} megapixels; shrink or crop it first"
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror.lower()
-    detail = " ".join(str(error).split())
-    return detail if isinstance(error, ValueError) else f"it is truncated or damaged ({detail})"
+def _state(picture: Image.Image, is_unread: bool) -> tuple[object, ...]:
+    """All that an edit can change."""
+    pixels = None if is_unread else (picture.tobytes(), picture.getpalette())
+    return pixels, picture.mode, picture.size, *map(picture.info.get, ("transparency", "icc_profile"))

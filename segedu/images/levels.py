@@ -12,7 +12,7 @@ WHITES = tuple(2**bits - 1 for bits in (1, 8, 10, 12, 14, 16))
 
 
 class FullRange(np.ndarray):
-    """Levels too dark to show their depth: white is their type's largest value all the same.
+    """Levels of a known depth: white is their type's largest value, however dark they are.
 
     Slices and copies remember that. Arithmetic gives a plain array, since it may change what white is.
     """
@@ -83,10 +83,16 @@ def blanked(values: np.ndarray, mask: np.ndarray | None, blank: float) -> np.nda
     return values
 
 
+def same_depth(color: Levels, alpha: Levels) -> tuple[Levels, ...]:
+    """Both at 16 bits if either is."""
+    if color.dtype == alpha.dtype:
+        return color, alpha
+    return tuple(part * np.uint16(257) if part.dtype == np.uint8 else part for part in (color, alpha))
+
+
 def on_white(color: Levels, alpha: Levels) -> Levels:
     """Composite H×W×C color on white, with H×W×1 alpha."""
-    if color.dtype != alpha.dtype:
-        color, alpha = (part * np.uint16(257) if part.dtype == np.uint8 else part for part in (color, alpha))
+    color, alpha = same_depth(color, alpha)
     white = np.iinfo(color.dtype).max
     blended = np.empty(color.shape, color.dtype)
     for rows in strips(color):

@@ -1,10 +1,15 @@
 """Arrays that are pictures: gray or sRGB, with or without alpha."""
 
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
 import numpy as np
 
 from segedu.images.checks import check_size, common_mask, extremes, real_numbers, unmasked
 from segedu.images.levels import WHITES, FullRange, Levels, blanked, narrow, on_white, to_levels, white_for
 from segedu.images.raster import Mask, Raster
+
+Conversion: TypeAlias = Callable[[Levels], tuple[Levels, tuple[str, ...]]]  # gives new levels, and notes
 
 OVERSHOOT = 1e-3  # how far outside 0..1 a rounding error may carry a float
 OR_MEASUREMENTS = "if it is no picture, pass segedu.measurements(image)"
@@ -28,28 +33,46 @@ def checked_picture(image: object) -> np.ndarray:
     return np.atleast_3d(image if isinstance(image, np.ma.MaskedArray | FullRange) else array)
 
 
-def from_picture(
-    array: np.ndarray, mask: Mask | None = None, *, white: float | None = None, opaque: float | None = None
-) -> Raster:
-    """Convert a `checked_picture`. A file may know the values of `white` and of `opaque` alpha."""
-    if isinstance(array, FullRange) and array.dtype.name in ("uint8", "uint16"):
-        white = white or np.iinfo(array.dtype).max
-    mask, given, alpha = common_mask(mask, unmasked(array)), np.asarray(array), None
-    color = given
-    if given.shape[2] in (2, 4):
-        color, alpha = given[..., :-1], alpha_levels(given[..., -1:], mask, opaque)
+def from_picture(array: np.ndarray, mask: Mask | None = None) -> Raster:
+    """Convert a `checked_picture`."""
+    is_known = isinstance(array, FullRange) and array.dtype.name in ("uint8", "uint16")
+    white = np.iinfo(array.dtype).max if is_known else None
+    mask, color, alpha = common_mask(mask, unmasked(array)), np.asarray(array), None
+    if color.shape[2] in (2, 4):
+        color, alpha = color[..., :-1], alpha_levels(color[..., -1:], mask, white)
         mask = common_mask(mask, alpha[..., 0] > 0)
+    return from_channels(color, alpha, mask, white)
 
-    levels, reading = color_levels(blanked(color, mask, 0), white)
+
+def from_channels(
+    color: np.ndarray,
+    alpha: Levels | None,
+    mask: Mask | None,
+    white: float | None,
+    conversions: Sequence[Conversion] = (),
+) -> Raster:
+    """Convert gray or RGB values and their alpha. The mask already leaves out the clear pixels."""
+    levels, reading = srgb_levels(color, mask, white, conversions)
     if alpha is not None and extremes(alpha, mask)[0] < np.iinfo(alpha.dtype).max:
         levels, reading = on_white(levels, alpha), (*reading, "translucent pixels on white")
     levels = blanked(levels, mask, np.iinfo(levels.dtype).max)
 
     if levels.shape[2] == 1:
         levels = np.concatenate([levels] * 3, axis=2, out=np.empty((*levels.shape[:2], 3), levels.dtype))
-    elif np.may_share_memory(levels, given):
+    elif np.may_share_memory(levels, color):
         levels = levels.copy()
-    return Raster(np.ascontiguousarray(levels), mask, reading)
+    return Raster(np.require(levels, requirements="CW"), mask, reading)
+
+
+def srgb_levels(
+    color: np.ndarray, mask: Mask | None, white: float | None, conversions: Sequence[Conversion]
+) -> tuple[Levels, tuple[str, ...]]:
+    """The levels of the values inside the mask, after any conversions that their file asks for."""
+    levels, reading = color_levels(blanked(color, mask, 0), white)
+    for convert in conversions:
+        converted, notes = convert(levels)
+        levels, reading = narrow(converted), (*reading, *notes)
+    return levels, reading
 
 
 def color_levels(color: np.ndarray, white: float | None) -> tuple[Levels, tuple[str, ...]]:
@@ -62,16 +85,23 @@ def color_levels(color: np.ndarray, white: float | None) -> tuple[Levels, tuple[
     if white is None and color.dtype.kind == "f":
         check_floats(low, high)
         return to_levels(color, 0, 1), ()
-    if white is not None and not 0 <= low <= high <= white * (1 + OVERSHOOT):
+    if white is not None and not -white * OVERSHOOT <= low <= high <= white * (1 + OVERSHOOT):
         raise ValueError(f"image has values from {low:g} to {high:g}, but white is {white:g} and black is 0")
     if white is None:
         check_integers(low, high)
         if high > 255 and (narrowed := narrow(color.astype(np.uint16, copy=False))).dtype == np.uint8:
             return color_levels(narrowed, None)
         white = white_for(high)
-    is_plain = high == 0 or (white == 255 and color.dtype.name != "uint16")
-    depth = f"{int(white).bit_length()}-bit" if white in WHITES else f"white is {white:g}"
-    return to_levels(color, 0, white), () if is_plain else (depth,)
+    return to_levels(color, 0, white), () if high == 0 else depth_notes(color.dtype, white)
+
+
+def depth_notes(dtype: np.dtype, white: float) -> tuple[str, ...]:
+    if dtype.kind == "f":
+        return () if white == 1 else (f"white is {white:g}",)
+    if white == 255 and dtype.name != "uint16":
+        return ()
+    bits = int(white).bit_length()
+    return (f"{bits}-bit" if white == 2**bits - 1 else f"white is {white:g}",)
 
 
 def alpha_levels(alpha: np.ndarray, mask: Mask | None, opaque: float | None) -> Levels:

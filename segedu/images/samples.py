@@ -3,6 +3,8 @@
 import tomllib
 from importlib.resources import files
 
+import numpy as np
+
 from segedu.images.files import load_image
 from segedu.images.levels import Levels
 
@@ -32,4 +34,4 @@ def sample(name: str = "flower") -> Levels:
     if not isinstance(name, str) or name not in SAMPLES:
         raise ValueError(f"there is no sample named {name!r}; choose from {', '.join(SAMPLES)}")
     with (PHOTOS / f"{name}.png").open("rb") as file:
-        return load_image(file)
+        return np.asarray(load_image(file))
