@@ -61,7 +61,7 @@ def from_channels(
         levels = np.concatenate([levels] * 3, axis=2, out=np.empty((*levels.shape[:2], 3), levels.dtype))
     elif np.may_share_memory(levels, color):
         levels = levels.copy()
-    return Raster(np.require(levels, requirements="CW"), mask, reading)
+    return Raster(np.require(levels, requirements=["C", "W"]), mask, reading)
 
 
 def srgb_levels(

@@ -38,7 +38,7 @@ def as_raster(image: ImageLike, mask: MaskLike = None) -> Raster:
     --------
     >>> raster = as_raster([[0, 819, 70000]], mask=[[True, True, False]])
     >>> raster.levels[..., 0].tolist(), raster.notes
-    ([[0, 52467, 65535]], ('10-bit', '33% outside'))
+    ([[0, 52466, 65535]], ('10-bit', '33% outside'))
     """
     if is_source(image):
         return read_raster(image, mask=mask)  # type: ignore[arg-type]

@@ -80,7 +80,7 @@ def as_measured(stored: Stored, value_range: tuple[float, float] | None = None) 
         mask = common_mask(mask, stored.alpha[..., 0] > 0)
     if stored.no_data is not None:
         mask = common_mask(mask, (values != stored.no_data).all(axis=2))
-    values = np.require(values, requirements="CW")
+    values = np.require(values, requirements=["C", "W"])
     if mask is not None:
         values = np.ma.masked_array(values, np.repeat(~mask[..., None], values.shape[2], axis=2))
     return Measurements(values, value_range, stored.reading)
@@ -145,6 +145,6 @@ def _unsigned(color: np.ndarray, mask: Mask | None) -> Levels:
 
 def _with_alpha(color: Levels, alpha: Levels | None, mask: Mask | None) -> Levels:
     if mask is None:
-        return np.require(color[..., 0] if color.shape[2] == 1 else color, requirements="CW")
+        return np.require(color[..., 0] if color.shape[2] == 1 else color, requirements=["C", "W"])
     alpha = mask[..., None] * np.uint8(255) if alpha is None else narrow(alpha)
     return np.ascontiguousarray(np.dstack(same_depth(color, alpha)))

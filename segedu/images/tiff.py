@@ -17,7 +17,7 @@ from segedu.images.pictures import opaque_value
 from segedu.images.stored import Stored, opaque_of, turned
 from segedu.images.tiff_pages import Page, all_pages, full_pages, mask_of, samples_of, single
 
-N_COLORS = {
+N_COLORS: dict[int, int] = {
     PHOTOMETRIC.MINISWHITE: 1,
     PHOTOMETRIC.MINISBLACK: 1,
     PHOTOMETRIC.PALETTE: 1,

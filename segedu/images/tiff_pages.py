@@ -44,13 +44,12 @@ def all_pages(tiff: TiffFile) -> list[Page]:
     """Every page in the file's order, with thumbnails and masks."""
     if not tiff.series:
         raise ValueError("it is truncated or damaged (it has no pages)")
+    stacks = [level for series in tiff.series for level in series.levels]
     if tiff.series[0].kind == "generic":  # tifffile has only grouped the directories by their shape
-        directories = [page for series in tiff.series for level in series.levels for page in level]
+        directories = [page for stack in stacks for page in stack if page is not None]
         stacks = [
             single(page.aspage()).series for page in sorted(directories, key=lambda page: page.treeindex)
         ]
-    else:
-        stacks = [level for series in tiff.series for level in series.levels]
     return [Page(stack, number) for stack in stacks for number in range(math.prod(_stacking(stack).values()))]
 
 

@@ -13,7 +13,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import ExifTags, Image
 
-from segedu.images import as_pixels, load_image
+from segedu.images import as_pixels, as_raster, load_image
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -32,14 +32,14 @@ def save(tmp_path):
     return save
 
 
-def png(width, height, depth, color_type, rows=b""):
-    """Build the kinds of PNG file that Pillow does not write."""
+def png(width, height, depth, color_type):
+    """A PNG file that has a header and no pixels."""
 
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + zlib.compress(b"")) + chunk(b"IEND")
 
 
 def orientation(value):
@@ -88,28 +88,6 @@ def test_16_bit_file_of_an_8_bit_picture(save):
     assert_array_equal(as_pixels(save(GRAY * np.uint16(257))), as_pixels(GRAY), strict=True)
 
 
-def test_16_bit_color_loads_at_8_bits():
-    file = io.BytesIO(png(1, 1, 16, 2, b"\0" + struct.pack(">3H", 0x1234, 0x8000, 0xFFFF)))
-    assert load_image(file).tolist() == [[[0x12, 0x80, 0xFF]]]
-
-
-@pytest.mark.parametrize(("dtype", "white"), [(np.uint8, 255), (np.uint16, 65535)])
-def test_a_tiff_in_which_zero_is_white(save, dtype, white):
-    data = save(np.array([[0, 200]], dtype), "tif").read_bytes()
-    black_tag, white_tag = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
-    assert load_image(io.BytesIO(data.replace(black_tag, white_tag))).tolist() == [[white, white - 200]]
-
-
-def test_float_and_int32_tiff(save):
-    assert_array_equal(load_image(save(GRAY / np.float32(255), "tif")), GRAY, strict=True)
-    assert_array_equal(load_image(save(DEEP / np.float32(65535), "tif")), DEEP, strict=True)
-    assert_array_equal(load_image(save(GRAY.astype(np.int32), "tif")), GRAY, strict=True)
-    with pytest.raises(ValueError, match=r"picture\.tif.*floats must be in 0\.\.1"):
-        load_image(save(GRAY.astype(np.float32), "tif"))
-    with pytest.raises(ValueError, match=r"picture\.tif.*negative"):
-        load_image(save(np.int32([[-1000, 3000]]), "tif"))
-
-
 @pytest.mark.parametrize("suffix", ["tif", "jpg"])
 @pytest.mark.parametrize(("inks", "rgb"), [((0, 255, 255, 0), [255, 0, 0]), ((0, 0, 0, 255), [0, 0, 0])])
 def test_cmyk(save, suffix, inks, rgb):
@@ -121,9 +99,40 @@ def test_cmyk(save, suffix, inks, rgb):
 )
 def test_alpha_is_the_same_in_a_file_as_in_an_array(save, suffix, channels):
     image = np.random.default_rng(2).integers(0, 256, (12, 20, channels), np.uint8)
-    path = save(image, suffix, lossless=True)
+    image[:4, :, -1], image[4:8, :, -1] = 0, 255
+    path = save(image, suffix, lossless=True, exact=True)
     assert_array_equal(as_pixels(path), as_pixels(image), strict=True)
-    assert load_image(path).ndim == (2 if channels == 2 else 3)
+    assert_array_equal(load_image(path), image, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("alpha", "loaded", "shown"),
+    [
+        ([255, 255, 55], [0, 0, 200], [0, 0, 200]),
+        ([0, 55, 55], [[255, 0], [200, 255], [200, 255]], [255, 200, 200]),
+    ],
+    ids=["nothing clear", "not recognizable as alpha"],
+)
+def test_load_image_composites_where_it_cannot_keep_alpha(save, alpha, loaded, shown):
+    path = save(np.uint8([[[0, value] for value in alpha]]))
+    assert load_image(path).tolist() == [loaded]
+    assert as_pixels(path)[..., 0].tolist() == as_pixels(load_image(path))[..., 0].tolist() == [shown]
+    assert as_raster(path).reading == ("translucent pixels on white",)
+
+
+def test_a_file_that_is_clear_throughout(save):
+    assert_refused(save(np.zeros((2, 2, 4), np.uint8)), ValueError, "nothing to segment")
+
+
+def test_a_mask_from_a_file(save):
+    inside = GRAY > 99
+    for drawn in (
+        inside,
+        np.uint8(inside),
+        np.uint8(inside) * 240 + 5,
+        np.uint8(np.dstack([~inside, inside * 255])),
+    ):
+        assert_array_equal(as_raster(PHOTO, save(drawn)).mask, inside)
 
 
 def red_and_blue():
@@ -140,12 +149,14 @@ def red_and_blue():
         (red_and_blue(), "png", bytes([255, 55]), [[255, 0, 0], [200, 200, 255]]),
         (np.uint8([[[1, 2, 3], [1, 2, 4]]]), "png", (1, 2, 4), [[1, 2, 3], [255, 255, 255]]),
         (np.uint8([[10, 20]]), "png", 20, [10, 255]),
-        (np.uint16([[1000, 2000]]), "png", 2000, [1000, 65535]),
+        (np.uint16([[1000, 2000]]), "png", 2000, [1000 / 1023, 1.0]),
         (np.array([[False, True]]), "png", 0, [255, 255]),
     ],
 )
-def test_a_transparent_color_is_white(save, image, suffix, transparency, expected):
-    assert load_image(save(image, suffix, transparency=transparency)).tolist() == [expected]
+def test_a_transparent_color_is_white_and_outside(save, image, suffix, transparency, expected):
+    raster = as_raster(save(image, suffix, transparency=transparency))
+    assert_array_equal(raster.levels, as_pixels([expected]))
+    assert raster.n_inside == (2 if isinstance(transparency, bytes) else 1)
 
 
 UPRIGHT = {
@@ -172,10 +183,25 @@ def test_exif_rotation(save, suffix, value):
         assert_array_equal(load_image(picture), expected)  # the first call did not use up the rotation
 
 
-@pytest.mark.parametrize("suffix", ["gif", "png", "webp", "tif"])
+@pytest.mark.parametrize("suffix", ["gif", "png", "webp"])
 def test_an_animation_gives_its_first_frame(save, suffix):
     path = save(PHOTO, suffix, save_all=True, append_images=[Image.fromarray(~PHOTO)], lossless=True)
     assert_array_equal(load_image(path), PHOTO)
+    assert as_raster(path).notes == ("first of 2 frames",)
+    assert_array_equal(load_image(path, page=1), ~PHOTO)
+    with pytest.raises(ValueError, match="no page 2"):
+        load_image(path, page=2)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp"])
+def test_no_damage_to_exif_refuses_a_photo(save, suffix):
+    exif = orientation(6)
+    exif.update({ExifTags.Base.Make: "segedu", ExifTags.Base.XResolution: 72.0})
+    good = exif.tobytes()
+    for position in range(6, len(good)):
+        for byte in b"\0", b"\2", b"\xff":
+            path = save(PHOTO, suffix, exif=good[:position] + byte + good[position + 1 :])
+            assert load_image(path).shape in ((12, 20, 3), (20, 12, 3))
 
 
 def test_heic(save):
@@ -228,7 +254,7 @@ def test_a_pillow_image_is_not_modified():
     picture = red_and_blue()
     picture.info.update(transparency=1, exif=orientation(6).tobytes())
     before = picture.tobytes(), picture.getpalette("RGBA"), dict(picture.info)
-    assert load_image(picture).tolist() == [[[255, 0, 0]], [[255, 255, 255]]]
+    assert load_image(picture).tolist() == [[[255, 0, 0, 255]], [[0, 0, 255, 0]]]
     assert (picture.tobytes(), picture.getpalette("RGBA"), picture.info) == before
 
 

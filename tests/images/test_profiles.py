@@ -6,10 +6,11 @@ import struct
 
 import numpy as np
 import pytest
+import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageCms
 
-from segedu.images import as_pixels, load_image
+from segedu.images import as_pixels, as_raster, load_image
 
 PHOTO = np.random.default_rng(0).integers(0, 256, (12, 20, 3), np.uint8)
 RAMP = np.arange(256, dtype=np.uint8).reshape(16, 16)
@@ -89,14 +90,31 @@ def test_a_palette_is_converted_like_its_colors():
 )
 def test_the_profile_comes_before_alpha(color, profile):
     alpha = np.full(color.shape[:2], 100, np.uint8)
-    expected = as_pixels(np.dstack([load(color, profile), alpha]))
+    expected = as_pixels(Image.fromarray(np.dstack([load(color, profile), alpha])))
     assert_array_equal(as_pixels(load(np.dstack([color, alpha]), profile)), expected)
 
 
 def test_a_gray_profile_is_applied_at_both_depths():
     gray = load(RAMP, gray_profile(LINEAR))
     assert_allclose(gray, 255 * encode(RAMP / 255), atol=1)
-    assert_array_equal(load(RAMP * np.uint16(257), gray_profile(LINEAR)), gray * np.uint16(257), strict=True)
+    assert_array_equal(load(RAMP * np.uint16(257), gray_profile(LINEAR)), gray, strict=True)
+    deep = RAMP * np.uint16(250) + 1000
+    assert_allclose(load(deep, gray_profile(LINEAR)), 65535 * encode(deep / 65535), atol=257)
+
+
+def test_a_profile_is_applied_to_all_16_bits_of_color():
+    deep, file = np.random.default_rng(1).integers(0, 65536, (12, 20, 3), np.uint16), io.BytesIO()
+    tifffile.imwrite(file, deep, photometric="rgb", iccprofile=rgb_profile(LINEAR))
+    assert_allclose(load_image(file), 65535 * encode(deep / 65535), atol=40)
+
+
+@pytest.mark.parametrize(
+    ("color", "warning"), [((90, 20, 40), ()), ((255, 0, 0), ("vivid colors may be clipped",))]
+)
+def test_a_conversion_is_told(color, warning):
+    picture = Image.new("RGB", (2, 2), color)
+    picture.info["icc_profile"] = rgb_profile(LINEAR)
+    assert as_raster(picture).notes == ("converted to sRGB", *warning)
 
 
 def test_a_cmyk_profile_is_applied():
