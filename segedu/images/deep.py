@@ -1,4 +1,4 @@
-"""The PNG, PGM, PPM and JPEG 2000 files of which Pillow would lose bits or transparency."""
+"""The files, other than TIFF, of which Pillow would lose bits or transparency."""
 
 import re
 from collections.abc import Callable
@@ -20,7 +20,7 @@ def deep_reader(picture: Image.Image, file: IO[bytes]) -> Reader | None:
     """The reader for a file that Pillow has just opened, or None if Pillow will do."""
     if picture.format == "PNG":
         bits = chunk(file, b"IHDR")[8]
-        is_clear_gray = bits < 8 and picture.mode == "L" and "transparency" in picture.info
+        is_clear_gray = bits < 8 and picture.mode != "P" and "transparency" in picture.info
         return read_png if bits == 16 or is_clear_gray else None
     if picture.format == "PPM" and picture.mode in ("I", "RGB"):
         return read_netpbm if _netpbm_header(picture)[2] > 255 else None
@@ -86,3 +86,9 @@ def _jpeg2000_bits(file: IO[bytes]) -> int:
     """The depth of the first channel, from the SIZ segment that opens the code stream."""
     data = first_bytes(file, -1)
     return data[data.index(b"\xff\x4f\xff\x51") + 42] % 128 + 1
+
+
+def avif_notes(picture: Image.Image, file: IO[bytes]) -> tuple[str, ...]:
+    """Pillow decodes AVIF at 8 bits. The third byte of the av1C box has flags for 10 and 12."""
+    flags = first_bytes(file, 2**16).partition(b"av1C")[2][2:3] if picture.format == "AVIF" else b""
+    return (f"{12 if flags[0] & 0x20 else 10} bits read as 8",) if flags and flags[0] & 0x40 else ()

@@ -10,7 +10,7 @@ from PIL import Image
 from segedu.images.appearance import appearance, frame_notes
 from segedu.images.bands import Measurements
 from segedu.images.checks import check_page, check_size
-from segedu.images.deep import deep_reader
+from segedu.images.deep import avif_notes, deep_reader
 from segedu.images.levels import Levels
 from segedu.images.opening import (
     Source,
@@ -101,7 +101,7 @@ def _from_file(file: IO[bytes], page: int | None) -> Stored:
         notes = frame_notes(picture.tell(), n_frames)
         read_deep = deep_reader(picture, file)
         stored = read_deep(picture, file) if read_deep else appearance(picture)
-        return stored.noting(*cicp_notes(picture, file), *notes)
+        return stored.noting(*cicp_notes(picture, file), *avif_notes(picture, file), *notes)
 
 
 def _from_pillow(picture: Image.Image, page: int | None) -> Stored:

@@ -37,7 +37,7 @@ def measurements(
 
     Examples
     --------
-    >>> import segedu
+    >>> import numpy as np, segedu
     >>> heights = segedu.measurements([[-412.0, -400.0, np.nan, 2950.0]])
     >>> result = segedu.kmeans(heights, 2)
     >>> result.labels.tolist(), result.centers.tolist()

@@ -10,7 +10,7 @@ from PIL import Image
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, PLANARCONFIG, TiffFile, TiffFileError, TiffPage
 
 from segedu.images.appearance import channels_of, conversions_for
-from segedu.images.checks import check_page, check_size, real_numbers
+from segedu.images.checks import check_page, check_size
 from segedu.images.levels import Levels, narrow, to_8bit, to_levels
 from segedu.images.opening import first_bytes, held_log, no_warnings
 from segedu.images.pictures import opaque_value
@@ -67,11 +67,13 @@ def _read(tiff: TiffFile, file: IO[bytes], number: int | None, directory: int | 
 
 def _read_page(page: Page, file: IO[bytes], mask: np.ndarray | None) -> Stored:
     header = page.header
+    if page.series.dtype.kind == "c":
+        raise ValueError("it holds complex numbers; pass np.abs(tifffile.imread(path)) as measurements")
     is_jpeg = header.compression in JPEGS and header.planarconfig == PLANARCONFIG.CONTIG
     if header.photometric == PHOTOMETRIC.YCBCR and not is_jpeg:
         samples = _ycbcr_as_rgb(page, file)
     else:
-        samples = real_numbers(samples_of(page))
+        samples = samples_of(page)
     if samples.shape[2] > header.samplesperpixel:  # channels, each in a directory of its own
         stored = Stored(samples, has_bands=True)
     else:

@@ -5,6 +5,8 @@ or more directories, beside others that hold thumbnails and masks.
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,14 +28,23 @@ class Page:
 
     @property
     def size(self) -> tuple[int, int]:
-        axes, shape = self.series.axes, self.series.shape
+        axes, shape = _axes(self.series), self.series.shape
         return shape[axes.index("Y")], shape[axes.index("X")]
 
     @property
     def n_bands(self) -> int:
         return math.prod(
-            n for axis, n in zip(self.series.axes, self.series.shape, strict=True) if axis in BAND_AXES
+            n for axis, n in zip(_axes(self.series), self.series.shape, strict=True) if axis in BAND_AXES
         )
+
+
+@contextmanager
+def damage_named() -> Iterator[None]:
+    """Say what a `ValueError` from within tifffile means. Its own text is about arrays and tags."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"it is truncated, damaged or of a rare kind ({error})") from error
 
 
 def single(directory: TiffPage) -> Page:
@@ -42,9 +53,10 @@ def single(directory: TiffPage) -> Page:
 
 def all_pages(tiff: TiffFile) -> list[Page]:
     """Every page in the file's order, with thumbnails and masks."""
-    if not tiff.series:
+    with damage_named():
+        stacks = [level for series in tiff.series for level in series.levels]
+    if not stacks:
         raise ValueError("it is truncated or damaged (it has no pages)")
-    stacks = [level for series in tiff.series for level in series.levels]
     if tiff.series[0].kind == "generic":  # tifffile has only grouped the directories by their shape
         directories = [page for stack in stacks for page in stack if page is not None]
         stacks = [
@@ -93,17 +105,29 @@ def samples_of(page: Page) -> np.ndarray:
     if numbers.size * page.header.size > MAX_VALUES:
         raise ValueError("it is a volume that is too large to decode in one piece; save one slice of it")
     values = np.empty((numbers.size, *series.shape[split:]), series.dtype)
-    for part, number in zip(values, numbers.ravel().tolist(), strict=True):
-        part[...] = _decode(series, number).reshape(part.shape)
+    with damage_named():
+        for row, number in enumerate(numbers.ravel().tolist()):
+            values[row] = _decode(series, number).reshape(values.shape[1:])
     values = values.reshape(*numbers.shape, *series.shape[split:])[(..., *index[split:])]
 
-    axes = [letter for axis, letter in enumerate(series.axes) if axis not in stacking]
+    axes = [letter for axis, letter in enumerate(_axes(series)) if axis not in stacking]
     return np.moveaxis(values, (axes.index("Y"), axes.index("X")), (0, 1)).reshape(*page.size, -1)
+
+
+def _axes(series: TiffPageSeries) -> str:
+    """tifffile writes an H×W×6 array as H pages of W×6, with an unnamed first axis. No picture is so thin."""
+    if series.axes == "QYX" and series.shape[2] <= min(16, series.shape[0] // 4, series.shape[1] // 4):
+        return "YXC"
+    if "X" not in series.axes or "Y" not in series.axes:
+        raise ValueError(f"it holds an array of shape {series.shape} that has no rows and columns")
+    return series.axes
 
 
 def _stacking(series: TiffPageSeries) -> dict[int, int]:
     """The length of each axis that counts pages, such as depth and time."""
-    return {axis: series.shape[axis] for axis, name in enumerate(series.axes) if name not in "YX" + BAND_AXES}
+    return {
+        axis: series.shape[axis] for axis, name in enumerate(_axes(series)) if name not in "YX" + BAND_AXES
+    }
 
 
 def _decode(series: TiffPageSeries, number: int) -> np.ndarray:
@@ -115,8 +139,8 @@ def _decode(series: TiffPageSeries, number: int) -> np.ndarray:
         )
     directory = series[number]
     if directory is None:
-        raise ValueError("some of its channels are missing; keep all the files of an OME-TIFF in one folder")
+        raise ValueError("a channel is missing; keep all the files of an OME-TIFF in one folder")
     ends = map(sum, zip(directory.dataoffsets, directory.databytecounts, strict=True))
     if max(ends) > directory.parent.filehandle.size:  # a JPEG decoder would fill the rest with gray
-        raise ValueError("it is truncated or damaged (its pixels run past its end)")
+        raise ValueError("its pixels run past its end")
     return directory.asarray(maxworkers=1)  # in this thread, whose log is held

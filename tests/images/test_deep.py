@@ -134,3 +134,17 @@ def test_jpeg_2000(bits, container):
     values = (DEEP >> 16 - bits).astype(np.uint8 if bits == 8 else np.uint16)
     data = imagecodecs.jpeg2k_encode(values, bitspersample=bits, codecformat=container, reversible=True)
     assert_array_equal(read(io.BytesIO(data)).levels, as_pixels(values / (2**bits - 1)), strict=True)
+
+
+@pytest.mark.skipif(".avif" not in Image.registered_extensions(), reason="this Pillow has no AVIF")
+@pytest.mark.parametrize("bits", [8, 10, 12])
+def test_lost_bits_of_avif_are_told(bits):
+    values = (DEEP >> 16 - bits).astype(np.uint8 if bits == 8 else np.uint16)
+    raster = as_raster(io.BytesIO(imagecodecs.avif_encode(values, bitspersample=bits)))
+    assert raster.notes == (() if bits == 8 else (f"{bits} bits read as 8",))
+
+
+def test_lost_bits_of_heic_are_told():
+    file = io.BytesIO()
+    pytest.importorskip("pillow_heif").from_bytes("RGB;16", (10, 6), DEEP.tobytes()).save(file)
+    assert as_raster(file).notes == ("10 bits read as 8",)

@@ -105,6 +105,18 @@ def test_a_declared_depth_holds_for_a_dark_picture(write, options):
     assert_array_equal(read(write(DEEP[..., 0], **options)).levels[..., 0], DEEP[..., 0])  # if it is true
 
 
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (9, 1), (1, 9, 5), (9, 5, 1)])
+def test_axes_of_length_1(write, shape):
+    values = GRAY.ravel()[: np.prod(shape)].reshape(shape) | 2
+    assert_array_equal(load_image(write(values)).ravel(), values.ravel())
+
+
+@pytest.mark.parametrize(("values", "message"), [(GRAY[0], "no rows and columns"), (GRAY * 1j, "np.abs")])
+def test_arrays_that_are_no_image(write, values, message):
+    with pytest.raises(ValueError, match=message):
+        load_image(write(values))
+
+
 def test_packed_samples(write):
     data = write(np.uint8([[0x00, 0x10, 0x03]]), metadata=None).read_bytes()
     data = data.replace(struct.pack("<HHIH", 258, 3, 1, 8), struct.pack("<HHIH", 258, 3, 1, 12))
@@ -245,8 +257,9 @@ def test_padding_is_no_band(write):
         ((0, 1, 2), {"imagej": True, "metadata": {"axes": "CYX"}}),
         ((0, 1, 2), {"ome": True, "metadata": {"axes": "CYX"}, "photometric": "minisblack"}),
         ((1, 2, 0), {"metadata": {"axes": "YXC"}, "photometric": "minisblack"}),
+        ((1, 2, 0), {"photometric": "minisblack"}),
     ],
-    ids=["interleaved", "planar", "ImageJ", "OME", "channels last"],
+    ids=["interleaved", "planar", "ImageJ", "OME", "channels last", "unnamed axes"],
 )
 @pytest.mark.parametrize("n_bands", [2, 3, 5])
 def test_bands(write, order, options, n_bands):
