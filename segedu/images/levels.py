@@ -42,6 +42,8 @@ def to_levels(array: np.ndarray, black: float, white: float) -> Levels:
     """Scale `array` to levels of the fewest bits that hold it. Values beyond black or white are clipped."""
     if array.dtype.name in ("uint8", "uint16") and (black, white) == (0, np.iinfo(array.dtype).max):
         return narrow(array.astype(array.dtype.name, copy=False))  # the name holds for either byte order
+    if array.dtype.kind in "biu" and black == 0 and white in (1, 255):
+        return (array > 0) * np.uint8(255) if white == 1 else array.clip(0, 255).astype(np.uint8)
     if array.dtype.name == "float16" and (black, white) == (0, 1):
         # float16 is too coarse for u / 255 to round to u * 257, so see whether that is what it holds.
         levels = quantize(array, black, white, np.uint8)

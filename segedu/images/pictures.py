@@ -52,7 +52,7 @@ def from_channels(
     conversions: Sequence[Conversion] = (),
 ) -> Raster:
     """Convert gray or RGB values and their alpha. The mask already leaves out the clear pixels."""
-    levels, reading = srgb_levels(color, mask, white, conversions)
+    levels, white, reading = srgb_levels(color, mask, white, conversions)
     if alpha is not None and extremes(alpha, mask)[0] < np.iinfo(alpha.dtype).max:
         levels, reading = on_white(levels, alpha), (*reading, "translucent pixels on white")
     levels = blanked(levels, mask, np.iinfo(levels.dtype).max)
@@ -61,42 +61,47 @@ def from_channels(
         levels = np.concatenate([levels] * 3, axis=2, out=np.empty((*levels.shape[:2], 3), levels.dtype))
     elif np.may_share_memory(levels, color):
         levels = levels.copy()
-    return Raster(np.require(levels, requirements=["C", "W"]), mask, reading)
+    return Raster(np.require(levels, requirements=["C", "W"]), mask, reading, value_range=(0, white))
 
 
 def srgb_levels(
     color: np.ndarray, mask: Mask | None, white: float | None, conversions: Sequence[Conversion]
-) -> tuple[Levels, tuple[str, ...]]:
-    """The levels of the values inside the mask, after any conversions that their file asks for."""
-    levels, reading = color_levels(blanked(color, mask, 0), white)
+) -> tuple[Levels, float, tuple[str, ...]]:
+    """The levels of the values inside the mask, after any conversions that their file asks for.
+
+    Also the value that was taken for white, and notes on whatever was not plain.
+    """
+    color = blanked(color, mask, 0)
+    white = checked_white(color, white)
+    levels, reading = to_levels(color, 0, white), depth_notes(color.dtype, white)
     for convert in conversions:
         converted, notes = convert(levels)
         levels, reading = narrow(converted), (*reading, *notes)
-    return levels, reading
+    return levels, white, reading
 
 
-def color_levels(color: np.ndarray, white: float | None) -> tuple[Levels, tuple[str, ...]]:
-    """The levels of gray or RGB values, and a note if their depth is not the usual one."""
-    if color.dtype.kind == "b":
-        return color * np.uint8(255), ()
+def checked_white(color: np.ndarray, white: float | None) -> float:
+    """The value that is white: the given one, or else what the values' type and size suggest."""
     if color.dtype == np.uint8 and white in (None, 255) and color[0, 0, 0] > 1:  # spares most photos a pass
-        return color, ()
+        return 255
     low, high = extremes(color, None)
-    if white is None and color.dtype.kind == "f":
+    if white is not None:
+        if not -white * OVERSHOOT <= low <= high <= white * (1 + OVERSHOOT):
+            raise ValueError(
+                f"image has values from {low:g} to {high:g}, but white is {white:g} and black is 0"
+            )
+        return white
+    if color.dtype.kind in "bf":
         check_floats(low, high)
-        return to_levels(color, 0, 1), ()
-    if white is not None and not -white * OVERSHOOT <= low <= high <= white * (1 + OVERSHOOT):
-        raise ValueError(f"image has values from {low:g} to {high:g}, but white is {white:g} and black is 0")
-    if white is None:
-        check_integers(low, high)
-        if high > 255 and (narrowed := narrow(color.astype(np.uint16, copy=False))).dtype == np.uint8:
-            return color_levels(narrowed, None)
-        white = white_for(high)
-    return to_levels(color, 0, white), () if high == 0 else depth_notes(color.dtype, white)
+        return 1
+    check_integers(low, high)
+    if high > 255 and narrow(color.astype(np.uint16, copy=False)).dtype == np.uint8:
+        return 257 * white_for(high / 257)  # an 8-bit picture, stored in 16
+    return white_for(high) if high else 255
 
 
 def depth_notes(dtype: np.dtype, white: float) -> tuple[str, ...]:
-    if dtype.kind == "f":
+    if dtype.kind in "bf":
         return () if white == 1 else (f"white is {white:g}",)
     if white == 255 and dtype.name != "uint16":
         return ()

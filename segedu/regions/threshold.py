@@ -14,6 +14,7 @@ GRAY, COLORED = 1.3, 1.7  # the `colorfulness` up to which, and from which, thos
 PER_BAND = 0.75  # what each band of measurements adds after the first
 SMALL_IMAGE = 2**17  # pixels; below this, costs rise as superpixels grow too small to average out detail
 STRONGEST_TINT, LIGHTNESS_STEP = 35, 2  # in CIELAB units
+PALEST_TINT = 14  # a tint fades to this or less, toward black or toward white
 N_SPOTS, SPOT_LENGTH = 1024, 16
 
 
@@ -39,12 +40,15 @@ def colorfulness(pixels: np.ndarray) -> float:
     """The typical distance in a* and b* from the picture's tint, its mean color at the same lightness.
 
     A sepia photo or a yellowed scan is all tint, so its color tells nothing that its lightness does not.
+    Color that is very strong, or that fades nowhere, is no tint.
     """
     lab = rgb_to_lab(pixels)
     color, step = lab[:, 1:], (lab[:, 0] / LIGHTNESS_STEP).astype(np.int32)
     tint = means_by_label(color, step, int(step.max()) + 1)[step]
-    tint *= STRONGEST_TINT / np.maximum(np.sqrt(ordered_sum(np.square(tint))), STRONGEST_TINT)[:, None]
-    return math.sqrt(ordered_sum(np.square(color - tint).ravel()) / len(color))
+    strength = np.sqrt(ordered_sum(np.square(tint)))
+    tint *= STRONGEST_TINT / np.maximum(strength, STRONGEST_TINT)[:, None]
+    distance = math.sqrt(ordered_sum(np.square(color - tint).ravel()) / len(color))
+    return max(distance, float(strength.min()) - PALEST_TINT)
 
 
 def varying_bands(pixels: np.ndarray) -> float:

@@ -29,7 +29,7 @@ READABLE = sorted(path.name for path in INPUTS.iterdir() if path.name != "two-pa
         ("gray-12-packed.tif", np.rint(GRAY / 255 * 4095) / 4095, ("12-bit",)),
         ("color-12-in-16.png", np.rint(COLOR / 255 * 4095) / 4095, ("12-bit",)),
         ("color-8-in-16.png", COLOR, ("8-bit",)),
-        ("color-16-planar.tif", COLOR, ()),
+        ("color-16-planar.tif", COLOR, ("16-bit",)),
         ("color-thumbnail-first.tif", COLOR, ("largest of 2 sizes",)),
         ("gray-int16-big-endian.tif", GRAY, ()),
         ("zeros-and-ones.png", GRAY > 110, ("1-bit",)),

@@ -59,7 +59,7 @@ def test_the_default_threshold():
     coffee = photo("coffee")
     assert segedu.merge_regions(coffee).threshold == 1.8
     assert segedu.merge_regions(coffee[..., 1]).threshold == 1.3
-    assert segedu.merge_regions(coffee[:16, :32]).threshold == pytest.approx(1.8 * 256 ** (1 / 16))
+    assert segedu.merge_regions(coffee[::25, ::19]).threshold == pytest.approx(1.8 * 256 ** (1 / 16))
 
 
 @pytest.mark.parametrize("n", [1, 2, 37, 1000, 1001, 2400])
@@ -148,8 +148,8 @@ def test_replaying_the_steps_of_mint_gives_the_result():
         ({"threshold": math.nan}, "threshold must be"),
         ({"threshold": -1}, "threshold must be"),
         ({"regions": 12}, "write n_segments=12"),
-        ({"regions": one(30, 24)}, r"regions have shape \(30, 24\)"),
-        ({"regions": segedu.Segmentation([[0]], [[0]])}, r"regions have shape \(1, 1\)"),
+        ({"regions": one(30, 24)}, r"labels have shape \(30, 24\)"),
+        ({"regions": segedu.Segmentation([[0]], [[0]])}, r"labels have shape \(1, 1\)"),
         ({"regions": np.full((24, 30), 0.5)}, "whole numbers"),
         ({"regions": blocks(24, 30), "n_segments": 81}, "at most 80"),
         ({"backend": "gpu"}, "backend must be"),
@@ -165,7 +165,7 @@ def test_too_many_regions_are_refused_before_the_graph_is_built():
     with mock.patch.object(api, "twin", side_effect=AssertionError):
         with pytest.raises(ValueError, match="1,049,600 regions, and the limit is 1,048,576"):
             segedu.merge_regions(image, each_pixel(1025, 1024))
-        with pytest.raises(ValueError, match="n_segments must be between 1 and 1048576"):
+        with pytest.raises(ValueError, match="1,048,577 regions, and the limit"):
             segedu.merge_regions(image, n_segments=2**20 + 1)
 
 

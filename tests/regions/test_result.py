@@ -54,7 +54,7 @@ def test_a_cut_is_the_direct_call_and_recomputes_nothing(result, options):
 
 @pytest.mark.parametrize("criterion", ["best-first", "mint"])
 def test_the_starting_regions(criterion):
-    result = segedu.merge_regions(IMAGE, 5 - START, criterion=criterion)
+    result = segedu.merge_regions(IMAGE, 99 - START, criterion=criterion)
     np.testing.assert_array_equal(result.regions.labels, START)
     np.testing.assert_array_equal(result.segment_of[START], result.labels)
     assert result.regions.n_segments == 80 and result.regions.overlay().shape == IMAGE.shape
