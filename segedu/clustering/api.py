@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from segedu.clustering import reference
 from segedu.images import ImageLike, MaskLike, Raster, as_raster, is_gray
 from segedu.runtime import checks
-from segedu.runtime.backends import Backend, Plan
+from segedu.runtime.backends import Backend, Cost, Plan
 from segedu.segmentation import ClusterSegmentation, renumber
 from segedu.segmentation.reference import OUTSIDE, sum_of_squares
 
@@ -135,9 +135,9 @@ def plan_kmeans(
             f"init has {len(start)} centers but n_clusters is {n_clusters}; leave n_clusters out"
         )
     seed, max_iter = checks.integer("seed", seed, 0, 2**64 - 1), checks.integer("max_iter", max_iter, 1)
-    return Plan(
-        reference.kmeans, (image.inside(image.levels), n_clusters, space, start, seed, max_iter), 2 * max_iter
-    )
+    pixels = image.inside(image.levels)
+    cost = Cost(15 * pixels.size + lloyd_time(*pixels.shape, min(n_clusters, len(pixels)), max_iter), 2)
+    return Plan(reference.kmeans, (pixels, n_clusters, space, start, seed, max_iter), 2 * max_iter, cost)
 
 
 def plan_lloyd(points: ArrayLike, centers: ArrayLike, max_iter: int) -> Plan:
@@ -149,7 +149,14 @@ def plan_lloyd(points: ArrayLike, centers: ArrayLike, max_iter: int) -> Plan:
     if 0 < np.abs(points).max() < 1 / POINT_LIMIT:
         raise ValueError(f"the points are all below {1 / POINT_LIMIT:g}, too small to square; scale them up")
     max_iter = checks.integer("max_iter", max_iter, 1)
-    return Plan(reference.lloyd, (np.asfortranarray(points), centers, max_iter), 2 * max_iter)
+    cost = Cost(lloyd_time(len(points), points.shape[1], len(centers), max_iter), 1)
+    return Plan(reference.lloyd, (np.asfortranarray(points), centers, max_iter), 2 * max_iter, cost)
+
+
+def lloyd_time(n_points: int, dimensions: int, n_centers: int, max_iter: int) -> float:
+    """About how many nanoseconds the reference takes. More centers take more rounds to settle."""
+    rounds = min(max_iter, 7 * n_centers)
+    return rounds * (n_centers * (5000 + n_points * (1 + 0.3 * dimensions)) + 4 * n_points * dimensions)
 
 
 def _rows(name: str, value: ArrayLike, limit: float) -> np.ndarray:

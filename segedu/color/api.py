@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from segedu.color import reference
 from segedu.images import ImageLike, Pixels, as_raster
 from segedu.runtime import checks
-from segedu.runtime.backends import Backend, twin
+from segedu.runtime.backends import Backend, Cost, run
 
 LAB_LIMIT = 1000  # far outside any real color, and far inside what the arithmetic can hold
 
@@ -60,7 +60,7 @@ def lab_to_rgb(lab: ArrayLike, *, backend: Backend = "auto") -> np.ndarray:
     values = checks.real_array("lab", lab, LAB_LIMIT)
     if values.shape[-1:] != (3,):
         raise ValueError(f"lab must hold L*, a*, b* along its last axis, but its shape is {values.shape}")
-    return twin(reference, backend).lab_to_rgb(values)
+    return run(reference.lab_to_rgb, (values,), Cost(20 * values.size, 0.4), backend)
 
 
 def luminance(image: ImageLike, *, backend: Backend = "auto") -> np.ndarray:
@@ -92,8 +92,8 @@ def colors_in(space: str, pixels: Pixels, backend: Backend) -> np.ndarray:
     if space == "gray":
         return pixels[..., :1] / np.iinfo(pixels.dtype).max
     if space == "luminance":
-        return twin(reference, backend).luminance(pixels)[..., None]
-    return twin(reference, backend).rgb_to_lab(pixels)
+        return run(reference.luminance, (pixels,), Cost(2 * pixels.size, 0.1), backend)[..., None]
+    return run(reference.rgb_to_lab, (pixels,), Cost(15 * pixels.size, 0.5), backend)
 
 
 def _picture(image: ImageLike) -> Pixels:

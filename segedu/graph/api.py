@@ -16,7 +16,7 @@ from segedu.graph.edges.reference import (
 )
 from segedu.images import MAX_PIXELS, ImageLike, MaskLike, Raster, as_raster
 from segedu.runtime import checks
-from segedu.runtime.backends import Backend, Plan, use_numba
+from segedu.runtime.backends import Backend, Cost, Plan, use_numba
 from segedu.segmentation import Segmentation, renumber
 from segedu.segmentation.reference import OUTSIDE
 
@@ -103,14 +103,15 @@ def plan_felzenszwalb(
     min_size = min(checks.integer("min_size", min_size, 0), MAX_PIXELS)
     neighbors = _neighbors(image, graph, radius, n_neighbors)
     n_edges = n * (neighbors.n if isinstance(neighbors, Nearest) else len(neighbors))
-    limit = MAX_EDGES if use_numba(backend) else MAX_REFERENCE_EDGES
+    limit = MAX_EDGES if n_edges > MAX_REFERENCE_EDGES and use_numba(backend) else MAX_REFERENCE_EDGES
     if n_edges > limit:
         raise ValueError(
             f"this graph would have {n_edges:,} edges, and this backend's limit is {limit:,}; "
             f"use a smaller {'n_neighbors' if graph == 'knn' else 'radius'} or a smaller image"
         )
     values = _values(image, feature, backend)
-    return Plan(reference.felzenszwalb, (values, scale, sigma, min_size, neighbors), n_edges)
+    cost = Cost((1700 + 5000 * (graph == "knn")) * n_edges + (1 + 4 * sigma) * 5 * values.size, 1.6)
+    return Plan(reference.felzenszwalb, (values, scale, sigma, min_size, neighbors), n_edges, cost)
 
 
 def _neighbors(image: Raster, graph: str, radius: float, n_neighbors: int) -> Offsets | Nearest:

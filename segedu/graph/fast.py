@@ -64,10 +64,10 @@ def collect_edges(
             for i in range(0, WORD, LANES):
                 weight = load(weights, (slot, p + i))
                 in_band = (weight > low) & (weight <= high)
-                if len(reach) == 1:  # on a grid, the far ends of sixteen edges lie side by side too
+                if reach.shape[1] == 1:  # on a grid, the far ends of sixteen edges lie side by side too
                     near = margin + p + i
                     in_band = in_band & (
-                        load(padded_parent, near) != load(padded_parent, near + reach[0, slot])
+                        load(padded_parent, near) != load(padded_parent, near + reach[slot, 0])
                     )
                 wanted |= bits(in_band) << i
             while wanted:
@@ -75,14 +75,18 @@ def collect_edges(
                 wanted &= wanted - 1
                 weight_bits = np.float32(weights[slot, np.uint64(pixel)]).view(np.int32)
                 keys[np.uint64(count)] = np.int64(weight_bits) << 32 | pixel << shift | slot
-                count += 1
+                if reach.shape[1] == 1:
+                    count += 1
+                else:
+                    far = margin + pixel + reach[slot, np.uint64(pixel)]
+                    count += padded_parent[np.uint64(margin + pixel)] != padded_parent[np.uint64(far)]
     return count
 
 
 @inline
 def ends(key: int, reach: np.ndarray, shift: int) -> tuple[np.uint32, np.uint32]:
     p, slot = (key & 0xFFFFFFFF) >> shift, key & ((1 << shift) - 1)
-    return np.uint32(p), np.uint32(p + reach[np.uint64(p if len(reach) > 1 else 0), np.uint64(slot)])
+    return np.uint32(p), np.uint32(p + reach[np.uint64(slot), np.uint64(p if reach.shape[1] > 1 else 0)])
 
 
 @kernel
@@ -152,7 +156,7 @@ def close_gaps(room: Keys, parts: list[Keys]) -> Keys:
 def segment_graph(n: int, graph: Graph, k: Weight, min_size: int) -> Labels:
     weights, reach = graph
     n_slots, shift = len(weights), max(len(weights) - 1, 0).bit_length()
-    margin = int(np.abs(reach).max(initial=0)) if len(reach) == 1 else 0  # room for vectors that overhang
+    margin = int(np.abs(reach).max(initial=0)) if reach.shape[1] == 1 else 0  # room for vectors that overhang
     n_words = weights.shape[1] // WORD
     padded_parent = np.arange(-margin, n_words * WORD + margin, dtype=np.int32).view(np.uint32)
     parent = padded_parent[margin : margin + n]

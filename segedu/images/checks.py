@@ -1,6 +1,7 @@
 """Which arrays are images and masks. Every refusal names the cause and the fix."""
 
 import numpy as np
+import numpy.ma  # now, not in the middle of a call, where a fork could catch it half imported
 
 from segedu.images.raster import Mask
 

@@ -12,6 +12,7 @@ from typing import IO, TypeAlias
 from PIL import Image, UnidentifiedImageError
 
 from segedu.images.checks import MAX_PIXELS
+from segedu.runtime.loading import no_fork
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Image.Image
 
@@ -110,7 +111,8 @@ def errors_naming(source: Source) -> Iterator[None]:
     if isinstance(source, io.TextIOBase):
         raise TypeError(f"{prefix}: it is open as text; open it with mode 'rb'")
     try:
-        yield
+        with no_fork():  # decoders are imported, and locks held, along the way
+            yield
     except MemoryError:
         raise
     except Exception as error:  # on damaged data, decoders raise errors of a dozen types

@@ -1,7 +1,6 @@
 """The one form in which every algorithm receives its image."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -25,14 +24,19 @@ class Raster:
         return self.levels.shape[0], self.levels.shape[1]
 
     @property
+    def kind(self) -> str:
+        """Rasters of one kind need the same compiled code."""
+        return f"{self.levels.dtype.char}{self.space('lab')}{'' if self.mask is None else 'mask'}"
+
+    @property
     def is_picture(self) -> bool:
         return self.data is None
 
-    @cached_property
+    @property
     def n_inside(self) -> int:
         return self.shape[0] * self.shape[1] if self.mask is None else int(np.count_nonzero(self.mask))
 
-    @cached_property
+    @property
     def inner_shape(self) -> tuple[int, int]:
         """The height and width of the smallest box that holds the mask."""
         if self.mask is None:

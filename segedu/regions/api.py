@@ -19,10 +19,10 @@ from segedu.regions.result import (
     checked_cut,
 )
 from segedu.runtime import checks
-from segedu.runtime.backends import Backend, Plan, twin
+from segedu.runtime.backends import Backend, Cost, Plan, run
 from segedu.segmentation import Segmentation, renumber
 from segedu.segmentation.labels import labels_on
-from segedu.segmentation.reference import Labels
+from segedu.segmentation.reference import Labels, touching_pairs
 from segedu.superpixels import slic
 
 Criterion = Literal["best-first", "mint"]
@@ -108,7 +108,30 @@ def image_and_regions(
             f"regions must be a Segmentation or an array of labels; for {regions} segments, "
             f"write n_segments={regions}"
         )
-    return (as_raster(image, mask), None) if regions is None else labels_on(image, regions, mask)
+    if regions is None:
+        return as_raster(image, mask), None
+    _check_borders(np.asarray(regions))
+    return labels_on(image, regions, mask)
+
+
+def _check_borders(labels: np.ndarray) -> None:
+    """Count the pairs that touch, strip by strip. Scattered labels are slow even to renumber, so this is first."""
+    if labels.ndim != 2 or labels.dtype.kind not in "iuf" or 2 * labels.size <= MAX_BORDERS:
+        return
+    if (
+        np.count_nonzero(labels[1:] != labels[:-1]) + np.count_nonzero(labels[:, 1:] != labels[:, :-1])
+        <= MAX_BORDERS
+    ):
+        return
+    pairs, n_rows = np.empty(0, np.int64), max(1, MAX_BORDERS // 3 // labels.shape[1])
+    for top in range(0, len(labels), n_rows):
+        p, q = touching_pairs(labels[top : top + n_rows + 1].astype(np.int64))
+        pairs = np.sort(np.append(pairs, (np.minimum(p, q) * (2**32 + 1) + np.maximum(p, q))[p != q]))
+        pairs = pairs[np.diff(pairs, prepend=pairs[:1] - 1) != 0]
+        if len(pairs) > MAX_BORDERS:
+            raise ValueError(
+                f"more pairs of regions touch than the limit of {MAX_BORDERS:,}; start from fewer or less scattered regions"
+            )
 
 
 def plan_on(
@@ -127,12 +150,17 @@ def plan_on(
                 raise ValueError(f"{name} has no meaning with criterion='mint', whose scale is set by `k`")
         scale = Weight(checks.number("k", MINT_K if k is None else k, 0, MAX_K) * (image.n_inside / 100))
         graph = _graph(image, start, None, Cut(), backend)
-        return Plan(reference.mint, (graph, scale), len(graph.pairs))
+        return Plan(reference.mint, (graph, scale), len(graph.pairs), Cost(2000 * len(graph.pairs), 0.2))
     if k is not None:
         raise ValueError("k is for criterion='mint'; add that, or set n_segments or `threshold` instead")
     cut = checked_cut(image, n_segments, threshold, has_markers=markers is not None)
     graph = _graph(image, start, None if markers is None else checked_markers(markers, image), cut, backend)
-    return Plan(reference.best_first, (graph, cut), len(graph.sizes) - cut.n_segments)
+    return Plan(
+        reference.best_first,
+        (graph, cut),
+        len(graph.sizes) - cut.n_segments,
+        Cost(30_000 * len(graph.pairs), 2),
+    )
 
 
 def _graph(
@@ -146,12 +174,8 @@ def _graph(
     n = int(labels.max()) + 1
     _check_count(image, n)
     check_enough_regions(cut, n)
-    graph = twin(adjacency, backend).build_graph(image.levels, labels, n, image.space("lab"))
-    if len(graph.pairs) > MAX_BORDERS:
-        raise ValueError(
-            f"{len(graph.pairs):,} pairs of regions touch, and the limit is {MAX_BORDERS:,}; "
-            "start from fewer or less scattered regions"
-        )
+    args = image.levels, labels, n, image.space("lab")
+    graph = run(adjacency.build_graph, args, Cost(60 * image.levels.size, 1.3), backend)
     return graph if markers is None else graph._replace(markers=marker_of(labels, n, markers))
 
 

@@ -9,7 +9,7 @@ from segedu.regions import hierarchy
 from segedu.regions.hierarchy import Cut, Hierarchy
 from segedu.regions.threshold import default_threshold
 from segedu.runtime import checks
-from segedu.runtime.backends import Backend, twin
+from segedu.runtime.backends import Backend, Cost, run
 from segedu.segmentation import Segmentation, reference, renumber
 from segedu.segmentation.reference import Labels
 from segedu.segmentation.table import Table
@@ -44,7 +44,7 @@ class MergedSegmentation(Segmentation):
     ) -> Self:
         # Regions are numbered by first appearance, so a segment first appears with its lowest region.
         (segment_of,), order = renumber(roots.astype(np.int32)[None], backend)
-        merged = twin(reference, backend).relabel(labels, segment_of)
+        merged = run(reference.relabel, (labels, segment_of), Cost(2 * labels.size, 0.1), backend)
         regions = {"segment_of": segment_of, "_region_labels": labels, "_region_markers": markers}
         return cls._of(raster, merged, len(order), backend, **regions, **more)
 

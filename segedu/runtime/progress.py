@@ -1,6 +1,8 @@
 """Word of how far long work has come, for whoever shows it. Nothing listens by default."""
 
 import contextlib
+import math
+import time
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, TypeVar
 
@@ -26,13 +28,18 @@ def report(stage: str, done: int, total: int) -> None:
         listener(stage, done, total)
 
 
-def finish(steps: Generator[Any, None, Result], total: int) -> Result:
-    """Run a reference's generator of at most `total` steps to its end, and return its result."""
+def finish(steps: Generator[Any, None, Result], total: int, deadline: float = math.inf) -> Result:
+    """Run a reference's generator of at most `total` steps to its end, and return its result.
+
+    Raise TimeoutError if `time.perf_counter` passes the deadline first.
+    """
     done, every = 0, 1 + total // 1000
     try:
         while True:
             if done % every == 0:
                 report("steps", done, total)
+                if time.perf_counter() > deadline:
+                    raise TimeoutError
             next(steps)
             done += 1
     except StopIteration as end:

@@ -6,14 +6,14 @@ from numpy.typing import ArrayLike
 from segedu.images import ImageLike, MaskLike, Raster, as_raster
 from segedu.images.checks import common_mask
 from segedu.images.pixels import as_mask
-from segedu.runtime.backends import Backend, twin
+from segedu.runtime.backends import Backend, Cost, run
 from segedu.segmentation import reference
 from segedu.segmentation.reference import OUTSIDE, Labels
 
 
 def renumber(labels: Labels, backend: Backend) -> tuple[Labels, np.ndarray]:
     """An algorithm's own labels, numbered by first appearance; and the old number of each."""
-    return twin(reference, backend).renumber(labels)
+    return run(reference.renumber, (labels,), Cost(25 * labels.size, 0.1), backend)
 
 
 def as_labels(labels: ArrayLike) -> Labels:

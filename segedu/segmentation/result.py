@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from segedu.color import colors_in, lab_to_rgb
 from segedu.images import ImageLike, Pixels, Raster, to_8bit, unmistakable
 from segedu.runtime import checks
-from segedu.runtime.backends import Backend, twin
+from segedu.runtime.backends import Backend, Cost, run
 from segedu.segmentation import reference
 from segedu.segmentation.labels import as_labels, labels_on
 from segedu.segmentation.palette import Color, as_color, checkered, distinct_colors
@@ -122,7 +122,8 @@ class Segmentation:
         """H×W×3 uint8: each segment filled with its mean color, averaged in "lab" or "rgb"."""
         in_lab = checks.choice("space", space, ("lab", "rgb")) == "lab" and self.raster.is_picture
         colors = colors_in("lab" if in_lab else "rgb", self.raster.picture, self._backend)
-        means = twin(reference, self._backend).mean_colors(colors, self.labels, self.n_segments)
+        args, cost = (colors, self.labels, self.n_segments), Cost(20 * self.labels.size, 0.1)
+        means = run(reference.mean_colors, args, cost, self._backend)
         if in_lab:
             means = 255 * lab_to_rgb(means, backend=self._backend)
         return self._painted(np.rint(means).astype(np.uint8))
@@ -180,7 +181,8 @@ class Segmentation:
         return checkered(to_8bit(self.raster.picture), self.raster.mask)
 
     def _painted(self, palette: np.ndarray) -> np.ndarray:
-        return checkered(twin(reference, self._backend).paint(self.labels, palette), self.raster.mask)
+        picture = run(reference.paint, (self.labels, palette), Cost(8 * self.labels.size, 0.1), self._backend)
+        return checkered(picture, self.raster.mask)
 
     def _chosen(self, labels: Any) -> np.ndarray:
         """True at the pixels of these segments: a label, several labels, or a bool for each segment."""

@@ -1,9 +1,10 @@
 """The public `slic` and `slic_global`."""
 
+from segedu.clustering.api import lloyd_time
 from segedu.color import colors_in
 from segedu.images import ImageLike, MaskLike, Raster, as_raster, is_gray
 from segedu.runtime import checks
-from segedu.runtime.backends import Backend, Plan, twin
+from segedu.runtime.backends import Backend, Cost, Plan, run
 from segedu.segmentation import SuperpixelSegmentation, renumber
 from segedu.segmentation.reference import OUTSIDE
 from segedu.superpixels import reference
@@ -135,7 +136,9 @@ def plan_slic(
 ) -> Plan:
     n, compactness, max_iter = _checked(image, n_segments, compactness, max_iter)
     flags = checks.flag("adaptive", adaptive), checks.flag("connected", connected)
-    return Plan(reference.slic, (image, n, compactness, max_iter, *flags), 2 * max_iter + 3)
+    each_round = (32 * image.levels.size + 15_000 * n) * (1.5 if adaptive else 1)
+    cost = Cost(min(max_iter, 20) * each_round + 600 * connected * image.n_inside, 4)
+    return Plan(reference.slic, (image, n, compactness, max_iter, *flags), 2 * max_iter + 3, cost)
 
 
 def plan_slic_global(
@@ -143,9 +146,12 @@ def plan_slic_global(
 ) -> Plan:
     n, compactness, max_iter = _checked(image, n_segments, compactness, max_iter)
     colors = colors_in(_global_space(image), image.levels, backend)
-    deviation = twin(whole_image, backend).largest_deviation(image.inside(colors))
+    deviation = run(
+        whole_image.largest_deviation, (image.inside(colors),), Cost(5 * colors.size, 0.1), backend
+    )
     ratio = whole_image.scaling_ratio(image.inner_shape, deviation, compactness)
-    return Plan(whole_image.slic_global, (image.with_gaps(colors), ratio, n, max_iter), 2 * max_iter)
+    cost = Cost(lloyd_time(image.n_inside, 2 + colors.shape[2], n, max_iter), 2)
+    return Plan(whole_image.slic_global, (image.with_gaps(colors), ratio, n, max_iter), 2 * max_iter, cost)
 
 
 def _global_space(image: Raster) -> str:

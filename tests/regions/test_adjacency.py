@@ -2,16 +2,17 @@ import numpy as np
 import pytest
 
 from segedu.images import as_pixels
-from segedu.regions.adjacency import reference
-from segedu.runtime.backends import twin
+from segedu.regions.adjacency import fast, reference
 from tests.pictures import crop, of_every_shape
 from tests.regions import oracles
 from tests.regions.starts import STARTS, blocks, scattered
 
+TWINS = {"reference": reference, "numba": fast}
+
 
 def assert_graph_is_right(image, labels, backend, reach=1):
     n = labels.max() + 1
-    graph = twin(reference, backend).build_graph(as_pixels(image), labels.astype(np.int32), n)
+    graph = TWINS[backend].build_graph(as_pixels(image), labels.astype(np.int32), n)
     groups = oracles.members(oracles.features(image, labels, reach), labels)
     assert graph.sizes.tolist() == [len(groups[region]) for region in range(n)]
     assert graph.means.tolist() == [(np.mean(groups[region], axis=0) / 4).tolist() for region in range(n)]
@@ -32,7 +33,7 @@ def test_the_most_vivid_colors_fit_the_bins(backend):
 
 @pytest.mark.parametrize("shape", [(20, 37), (2, 9), (9, 2)])
 def test_texture_with_a_longer_reach(shape, backend, monkeypatch):
-    monkeypatch.setattr(twin(reference, backend), "texture_reach", lambda _: 3)
+    monkeypatch.setattr(TWINS[backend], "texture_reach", lambda _: 3)
     assert_graph_is_right(crop(*shape), blocks(*shape, 8), backend, reach=3)
 
 
@@ -46,5 +47,5 @@ def test_more_borders_than_the_fast_table_holds(backend):
 
 def test_a_border_too_long_for_one_record():
     checkerboard = np.indices((2100, 2100), np.int32).sum(axis=0, dtype=np.int32) % 2
-    pairs, lengths = twin(reference, "numba").borders(checkerboard)
+    pairs, lengths = fast.borders(checkerboard)
     assert (pairs.tolist(), lengths.tolist()) == ([[0, 1]], [2 * 2100 * 2099])

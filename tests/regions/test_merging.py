@@ -162,7 +162,7 @@ def test_a_bad_call_names_its_fault(options, message):
 
 def test_too_many_regions_are_refused_before_the_graph_is_built():
     image = np.zeros((1025, 1024), np.uint8)
-    with mock.patch.object(api, "twin", side_effect=AssertionError):
+    with mock.patch.object(api, "run", side_effect=AssertionError):
         with pytest.raises(ValueError, match="1,049,600 regions, and the limit is 1,048,576"):
             segedu.merge_regions(image, each_pixel(1025, 1024))
         with pytest.raises(ValueError, match="1,048,577 regions, and the limit"):

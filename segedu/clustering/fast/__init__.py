@@ -1,25 +1,27 @@
 """Lloyd's algorithm, compiled. Three tricks save work, and none can change the answer.
 
 1. Pixels of one color always share a cluster, so each color is clustered once, with its count.
-2. Centers that cannot be the nearest to any point of a block are skipped (`blocks.py`).
+2. Centers that cannot be the nearest to any point of a block are skipped (`blocks.py`, `tree.py`).
 3. Only pixels that change cluster touch the sums. Sums on a binary grid are exact, so they equal
    the reference's fresh ones, in any order and on any number of threads.
 """
 
 import numpy as np
 
-from segedu.clustering.fast.blocks import BLOCK, Blocks, assign_span, make_blocks
+from segedu.clustering.fast.blocks import BLOCK, SHARED, Blocks, assign_span, make_blocks
 from segedu.clustering.fast.distinct import distinct_colors
 from segedu.clustering.fast.lottery import choose_centers
+from segedu.clustering.fast.tree import assign_by_tree, leaf_order, new_tree
 from segedu.clustering.reference import Centers, Fit, Points, update
 from segedu.color import reference as color
 from segedu.color.fast import rgb_to_lab
 from segedu.runtime import progress
-from segedu.runtime.exact import to_grid
 from segedu.runtime.fast.compiling import kernel
 from segedu.runtime.fast.lanes import whole_vectors
 from segedu.runtime.random import SplitMix64
 from segedu.runtime.threads import in_parallel
+
+MANY_CENTERS = 12_000  # from here on, a tree finds the near ones sooner than a look at them all
 
 
 def lloyd_on_blocks(blocks: Blocks, centers: Centers, max_iter: int, off_grid: Points | None = None) -> Fit:
@@ -29,12 +31,18 @@ def lloyd_on_blocks(blocks: Blocks, centers: Centers, max_iter: int, off_grid: P
     labels = block_labels.ravel()[: np.count_nonzero(blocks.counts)]
     sums = np.zeros((n_clusters, dimensions + 1))
     columns = np.full((dimensions, whole_vectors(n_clusters)), np.inf, blocks.points.dtype)
-    args = blocks, block_labels, columns
-    cost = dimensions * (40 + min(n_clusters, 60) + n_clusters / 20)
+    args = blocks, block_labels, np.full(len(block_labels), SHARED, np.int32), columns
+    cost = dimensions * (40 + n_clusters)
+    order = leaf_order(centers) if n_clusters >= MANY_CENTERS else None
     for iteration in range(1, max_iter + 1):
         progress.report("iterations", iteration - 1, max_iter)
-        columns[:, :n_clusters] = np.fmin(centers.T, np.inf)  # an emptied center is infinitely far away
-        spans = in_parallel(assign_span, len(block_labels), *args, cost=cost, least=1 + n_clusters // BLOCK)
+        if order is None:
+            columns[:, :n_clusters] = np.fmin(centers.T, np.inf)  # an emptied center is infinitely far away
+            spans = in_parallel(
+                assign_span, len(block_labels), *args, cost=cost, least=1 + n_clusters // BLOCK
+            )
+        else:
+            spans = [assign_by_tree(blocks, block_labels, new_tree(centers.T.astype(columns.dtype), order))]
         if not any(moved for moved, _ in spans):
             return Fit(labels, centers, iteration, converged=True)
         if off_grid is None:
@@ -56,10 +64,10 @@ def look_up(start: int, stop: int, table: np.ndarray, index: np.ndarray, out: np
         out[i] = table[index[i]]
 
 
-def color_blocks(colors: np.ndarray, counts: np.ndarray, space: str) -> Blocks:
+def color_blocks(colors: np.ndarray, counts: np.ndarray | int, space: str) -> Blocks:
     """The grid depends on the largest value alone, which dropping repeats does not change."""
     return make_blocks(
-        to_grid(list((rgb_to_lab(colors) if space == "lab" else color.colors(colors, space)).T)), counts
+        rgb_to_lab(colors) if space == "lab" else color.colors(colors, space), counts, on_grid=True
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from segedu.clustering.reference import Points
+from segedu.runtime.exact import grid_step
 from segedu.runtime.fast.compiling import aligned, inline, kernel
 from segedu.runtime.fast.lanes import LANES, Lanes, bits, convert, largest, load, lowest_bit, smallest, store
 from segedu.runtime.threads import in_parallel
@@ -18,6 +19,7 @@ from segedu.runtime.threads import in_parallel
 Axes = tuple[int, ...] | np.ndarray  # 0..D-1; a tuple's length is known when compiling, so its loops unroll
 
 BLOCK = 128  # points that share a bounding box
+SHARED = -1  # in place of the one center that can own a block
 
 
 class Blocks(NamedTuple):
@@ -47,18 +49,58 @@ def measure_box(points: np.ndarray, box: np.ndarray) -> None:
 
 
 @kernel
-def copy_points(start: int, stop: int, columns: np.ndarray, points: np.ndarray, boxes: np.ndarray) -> None:
+def copy_points(
+    start: int, stop: int, rows: np.ndarray, steps: np.ndarray, points: np.ndarray, boxes: np.ndarray
+) -> None:
+    """Each column is rounded to its step, unless that is 0."""
     for block in range(start, stop):
-        for d in range(len(columns)):
+        for d in range(len(steps)):
+            step, first, last = steps[d], block * BLOCK, len(rows) - 1
             for i in range(BLOCK):
-                points[block, d, i] = columns[d, np.uint64(min(block * BLOCK + i, columns.shape[1] - 1))]
+                value = rows[np.uint64(min(first + i, last)), d]
+                points[block, d, i] = np.rint(value * (1 / step)) * step if step else value
         measure_box(points[block], boxes[block])
 
 
-def make_blocks(points: Points, counts: np.ndarray | int = 1) -> Blocks:
-    blocks = new_blocks(len(points), points.shape[1], points.dtype, counts)
-    cost = 0.4 * BLOCK * points.shape[1]
-    in_parallel(copy_points, len(blocks.points), points.T, blocks.points, blocks.boxes, cost=cost)
+@kernel
+def largest_magnitudes(start: int, stop: int, rows: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """Of each column. NaN is passed over."""
+    for i in range(np.uint64(start), np.uint64(stop)):
+        for d in range(len(found)):
+            if abs(rows[i, d]) > found[d]:
+                found[d] = abs(rows[i, d])
+    return found
+
+
+def largest_in_columns(rows: np.ndarray) -> np.ndarray:
+    spans = in_parallel(
+        largest_magnitudes,
+        len(rows),
+        rows,
+        cost=0.3 * rows.shape[1],
+        scratch=lambda: (np.zeros(rows.shape[1]),),
+    )
+    return np.max(spans, axis=0)
+
+
+def make_blocks(points: Points, counts: np.ndarray | int = 1, on_grid: bool = False) -> Blocks:
+    """With `on_grid`, the points are rounded as `to_grid` does."""
+    rows, dimensions = np.ascontiguousarray(points, np.float64), points.shape[1]
+    steps = (
+        np.array([grid_step(value) for value in largest_in_columns(rows)])
+        if on_grid
+        else np.zeros(dimensions)
+    )
+    blocks = new_blocks(len(rows), dimensions, np.float32 if on_grid else np.float64, counts)
+    in_parallel(
+        copy_points,
+        len(blocks.points),
+        rows,
+        steps,
+        blocks.points,
+        blocks.boxes,
+        cost=0.4 * BLOCK * dimensions,
+    )
     return blocks
 
 
@@ -105,6 +147,33 @@ def nearest_centers(
     return labels
 
 
+@inline
+def move_points(
+    dimensions: int,
+    points: np.ndarray,
+    counts: np.ndarray,
+    labels: np.ndarray,
+    i: int,
+    fresh: np.ndarray,
+    changes: np.ndarray,
+) -> int:
+    """Give sixteen points, from i on, their `fresh` labels. Note what that does to the sums, and count the moves."""
+    changed, moved = bits(load(fresh, 0) != load(labels, i)), 0
+    while changed:
+        lane = lowest_bit(changed)
+        changed &= changed - 1
+        old, new, count = labels[i + lane], fresh[lane], counts[i + lane]
+        for d in range(dimensions):
+            amount = np.float64(points[d, i + lane]) * count
+            changes[old, d] -= amount
+            changes[new, d] += amount
+        changes[old, dimensions] -= count
+        changes[new, dimensions] += count
+        moved += 1
+    store(labels, i, load(fresh, 0))
+    return moved
+
+
 @kernel
 def assign_blocks(
     start: int,
@@ -113,6 +182,7 @@ def assign_blocks(
     counts: np.ndarray,
     boxes: np.ndarray,
     labels: np.ndarray,
+    owners: np.ndarray,
     centers: np.ndarray,
     axes: Axes,
     changes: np.ndarray,
@@ -121,30 +191,21 @@ def assign_blocks(
     fresh: np.ndarray,
 ) -> int:
     """Relabel some blocks, note in `changes` what that does to the sums, and count the points that moved."""
-    dimensions, moved = len(axes), 0
+    moved = 0
     for block in range(start, stop):
         n_candidates = list_candidates(axes, boxes[block], centers, least, candidates)
+        owner = candidates[0] if n_candidates == 1 else SHARED
+        if owner == owners[block] != SHARED:  # the only candidate has the whole block already
+            continue
+        owners[block] = owner
         for i in range(0, BLOCK, LANES):
-            nearest = nearest_centers(axes, points[block], i, centers, candidates[:n_candidates])
-            store(fresh, 0, nearest)
-            changed = bits(nearest != load(labels, (block, i)))
-            while changed:
-                lane = lowest_bit(changed)
-                changed &= changed - 1
-                old, new, count = labels[block, i + lane], fresh[lane], counts[block, i + lane]
-                for d in range(dimensions):
-                    amount = np.float64(points[block, d, i + lane]) * count
-                    changes[old, d] -= amount
-                    changes[new, d] += amount
-                changes[old, dimensions] -= count
-                changes[new, dimensions] += count
-                moved += 1
-            store(labels, (block, i), nearest)
+            store(fresh, 0, nearest_centers(axes, points[block], i, centers, candidates[:n_candidates]))
+            moved += move_points(len(axes), points[block], counts[block], labels[block], i, fresh, changes)
     return moved
 
 
 def assign_span(
-    start: int, stop: int, blocks: Blocks, labels: np.ndarray, centers: np.ndarray
+    start: int, stop: int, blocks: Blocks, labels: np.ndarray, owners: np.ndarray, centers: np.ndarray
 ) -> tuple[int, np.ndarray]:
     dimensions, room = centers.shape
     changes = np.zeros((room + 1, dimensions + 1))  # the label -1, "none yet", gets the spare last row
@@ -152,4 +213,4 @@ def assign_span(
     # A photo's pixels have three or five features, so those counts are worth compiling for.
     is_usual = dimensions in (3, 5) and centers.dtype == np.float32
     axes = tuple(range(dimensions)) if is_usual else np.arange(dimensions)
-    return assign_blocks(start, stop, *blocks, labels, centers, axes, changes, *scratch), changes
+    return assign_blocks(start, stop, *blocks, labels, owners, centers, axes, changes, *scratch), changes

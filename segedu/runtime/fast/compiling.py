@@ -9,11 +9,11 @@ import contextlib
 import functools
 import hashlib
 import math
-import os
-import pickle
+import sys
 import threading
 import types
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
@@ -24,6 +24,8 @@ from numba.extending import register_jitable
 from numpy.typing import DTypeLike
 
 from segedu.runtime import progress, sources
+from segedu.runtime.backends import cannot_compile
+from segedu.runtime.loading import undisturbed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Integer = Any  # of any width; kernels make indices unsigned, which spares a test for negative ones
@@ -31,10 +33,7 @@ Integer = Any  # of any width; kernels make indices unsigned, which spares a tes
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True, "_nrt": False}
 CACHE_LINE = 64  # bytes
 
-# A child forked in mid-compilation would wait forever for numba's lock, so `fork` waits for this one.
 _lock = threading.Lock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 def inline(function: Function) -> Function:
@@ -52,8 +51,7 @@ def kernel(function: Function) -> Function:
     def call(*args: Any) -> Any:
         kinds = tuple(map(_kind, args))
         if kinds not in versions:
-            with _lock:
-                versions[kinds] = _compile(function, tuple(map(numba.typeof, args)), cache)
+            versions[kinds] = undisturbed(lambda: _compiled(function, args, cache))
         return versions[kinds](*args)
 
     return cast(Function, call)
@@ -70,7 +68,19 @@ def _kind(arg: Any) -> object:
     """A quick stand-in for `numba.typeof`: it differs wherever that does."""
     if type(arg) is np.ndarray:
         return arg.dtype, arg.flags.num
-    return len(arg) if type(arg) is tuple else type(arg)
+    if type(arg) is tuple:
+        return len(arg)
+    return tuple(map(_kind, arg)) if isinstance(arg, tuple) else type(arg)
+
+
+def _compiled(function: Callable[..., Any], args: tuple[Any, ...], cache: bool) -> Callable[..., Any]:
+    try:
+        with _lock:
+            return _compile(function, tuple(map(numba.typeof, args)), cache)
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise cannot_compile(error) from error
 
 
 @functools.cache
@@ -83,10 +93,31 @@ def _compile(function: Callable[..., Any], signature: tuple[Any, ...], cache: bo
     renamed = types.FunctionType(function.__code__, function.__globals__)
     renamed.__qualname__ = f"{function.__name__}_{hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]}"
     if cache:
-        # No folder may be writable, the disk may be full, or a cache file may be damaged.
-        with contextlib.suppress(RuntimeError, OSError, EOFError, pickle.UnpicklingError):
-            return numba.njit([signature], nogil=True, cache=True, **OPTIONS)(renamed)
+        with contextlib.suppress(RuntimeError, OSError):  # no folder may be writable, or the disk may be full
+            return _through_cache(renamed, signature)
     return numba.njit([signature], nogil=True, **OPTIONS)(renamed)
+
+
+def _through_cache(function: Callable[..., Any], signature: tuple[Any, ...]) -> Callable[..., Any]:
+    """numba would run damaged machine code and crash. So files that do not match their seal are deleted."""
+    compiled = numba.njit(nogil=True, cache=True, **OPTIONS)(function)
+    folder, python = Path(compiled.stats.cache_path), "py{}{}".format(*sys.version_info)
+    seal = folder / f"{function.__qualname__}.{python}.sha256"
+
+    def files() -> list[Path]:
+        return sorted(folder.glob(f"*{function.__qualname__}-*.{python}*.nb[ci]"))
+
+    def digest() -> bytes:
+        return hashlib.sha256(b"".join(path.read_bytes() for path in files())).digest()
+
+    if not seal.exists() or seal.read_bytes() != digest():
+        for path in files():
+            path.unlink(missing_ok=True)
+    compiled.compile(signature)
+    compiled.disable_compile()
+    if compiled.stats.cache_misses:
+        seal.write_bytes(digest())
+    return compiled
 
 
 @functools.cache

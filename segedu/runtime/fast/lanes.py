@@ -1,7 +1,7 @@
 """Sixteen numbers at a time, for kernels.
 
 `load` gives a value that acts like a NumPy array of length `LANES` but lives in the CPU's vector
-registers. It supports + - * /, comparisons, & and |, and np.where, np.minimum, np.maximum,
+registers. It supports + - * /, comparisons, &, | and >>, and np.where, np.minimum, np.maximum,
 np.sqrt, np.rint and np.ceil. A plain number on either side is first converted to the lanes' type.
 
 Each lane gets exactly the IEEE operation that NumPy would apply to that element, so formulas from
@@ -132,6 +132,16 @@ def convert(_: Code, value: Code, dtype: Code) -> Code:
 
 
 @intrinsic
+def view(_: Code, value: Code, dtype: Code) -> Code:
+    """``view(lanes, np.int32)`` is ``lanes.view(np.int32)``, for a type of the same width."""
+
+    def build(context: Code, builder: Code, signature: Code, args: Code) -> Code:
+        return builder.bitcast(args[0], context.get_value_type(signature.return_type))
+
+    return _Type(dtype.dtype)(value, dtype), build
+
+
+@intrinsic
 def lane_numbers(_: Code) -> Code:
     """``np.arange(LANES, dtype=np.int32)``."""
     return _Type(types.int32)(), lambda *_: ir.VectorType(cgutils.int32_t, LANES)(list(range(LANES)))
@@ -169,7 +179,7 @@ def count_bits(_: Code, word: Code) -> Code:
 
 def _reduction(name: str, lanes: Code) -> Code:
     def build(context: Code, builder: Code, signature: Code, args: Code) -> Code:
-        full_name = f"llvm.vector.reduce.{name}.v{LANES}f{lanes.dtype.bitwidth}"
+        full_name = f"llvm.vector.reduce.{name}.v{LANES}{lanes.dtype.name[0]}{lanes.dtype.bitwidth}"
         return _call(builder, full_name, args[0].type.element, args[0])
 
     return lanes.dtype(lanes), build
@@ -185,6 +195,12 @@ def smallest(_: Code, lanes: Code) -> Code:
 def largest(_: Code, lanes: Code) -> Code:
     """``lanes.max()`` of floats."""
     return _reduction("fmax", lanes)
+
+
+@intrinsic
+def total(_: Code, lanes: Code) -> Code:
+    """``lanes.sum()`` of signed integers."""
+    return _reduction("add", lanes)
 
 
 # Arithmetic
@@ -255,6 +271,7 @@ _binary(operator.mul, ir.IRBuilder.fmul, ir.IRBuilder.mul)
 _binary(operator.truediv, ir.IRBuilder.fdiv, None)
 _binary(operator.and_, None, ir.IRBuilder.and_)
 _binary(operator.or_, None, ir.IRBuilder.or_)
+_binary(operator.rshift, None, ir.IRBuilder.ashr)
 _binary(np.minimum, *_selections("<"))
 _binary(np.maximum, *_selections(">"))
 for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():

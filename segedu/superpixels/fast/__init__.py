@@ -22,13 +22,13 @@ from segedu.runtime.threads import in_parallel, threads_for
 from segedu.segmentation.reference import OUTSIDE, Labels
 from segedu.superpixels.fast.connectivity import enforce_connectivity
 from segedu.superpixels.fast.layout import (
-    CHANNELS,
     COUNT,
     ROW,
     Planes,
     Shape,
     Sums,
-    add_run,
+    fill,
+    totals,
     as_image,
     index,
     move_centers,
@@ -80,23 +80,10 @@ def fill_planes_with_bands(
 
 
 @kernel
-def fill_boxes(
-    start: int,
-    stop: int,
-    planes: Planes,
-    labels: Labels,
-    stride: int,
-    boxes: Cells,
-    owners: np.ndarray,
-    sums: Sums,
-) -> None:
-    """Give each box of pixels to its owner."""
-    for box in range(start, stop):
-        k, left, right = np.uint32(owners[box]), boxes[box, 2], boxes[box, 3]
-        for y in range(boxes[box, 0], boxes[box, 1]):
-            for p in range(np.uint64(index(y, left, stride)), np.uint64(index(y, right, stride))):
-                labels[p] = k
-            add_run(sums, k, planes, stride, y, left, right)
+def label_cells(labels: Labels, stride: int, cells: Cells) -> None:
+    for k in range(len(cells)):
+        for y in range(cells[k, 0], cells[k, 1]):
+            fill(labels, index(y, cells[k, 2], stride), index(y, cells[k, 3], stride), k)
 
 
 @inline
@@ -264,41 +251,25 @@ def planes_and_labels(image: Raster, n: int) -> tuple[Planes, Labels, Shape]:
     return planes, labels, shape
 
 
-def runs_as_boxes(cells: Labels) -> tuple[Cells, np.ndarray]:
-    """Cells of any shape as boxes one pixel high, and the cell that each box belongs to."""
-    starts = np.flatnonzero(np.diff(cells, axis=1, prepend=np.int32(OUTSIDE - 1)))
-    (y, left), lengths, owners = (
-        np.divmod(starts, cells.shape[1]),
-        np.diff(starts, append=cells.size),
-        cells.flat[starts],
-    )
-    return np.stack([y, y + 1, left, left + lengths], axis=1)[owners != OUTSIDE], owners[owners != OUTSIDE]
-
-
 def slic(image: Raster, n: int, m: float, max_iter: int, adaptive: bool, connected: bool) -> Fit:
     if image.mask is None:
-        islands, boxes, owners = None, grid_cells(*image.shape, n), np.arange(n, dtype=np.int32)
-        seeds = middles(boxes)
+        islands, cells = None, grid_cells(*image.shape, n)
+        seeds, (planes, labels, shape) = middles(cells), planes_and_labels(image, n)
+        label_cells(labels, shape[2], cells)
     else:
         islands, shape = find_islands(image.mask)
         cells, seeds = mask_cells(as_image(islands, shape), n)
-        (boxes, owners), n = runs_as_boxes(cells), len(seeds)
+        planes, labels, shape = planes_and_labels(image, n := len(seeds))
+        as_image(labels, shape)[...] = np.where(image.mask, cells, n)
 
-    planes, labels, shape = planes_and_labels(image, n)
-    sums, centers = np.zeros((n, CHANNELS + len(planes)), np.int64), np.empty((n, 2 + len(planes)))
-    args = planes, labels, shape[2]
-    if image.mask is None:
-        in_parallel(fill_boxes, n, *args, boxes, owners, sums, cost=0.4 * image.n_inside / n)
-    else:  # on one thread, since boxes share their cell's totals
-        labels.fill(n)
-        fill_boxes(0, len(boxes), *args, boxes, owners, sums)
-    in_parallel(nudge, n, *args, seeds, centers, cost=60)
-
+    sums, centers = totals(planes, labels, shape, n), np.empty((n, 2 + len(planes)))
+    in_parallel(nudge, n, planes, labels, shape[2], seeds, centers, cost=60)
     spacing, m_squared = spacing_for(image, n), np.full(n, m * m)
     n_iter, converged = cluster(planes, labels, shape, centers, spacing, m_squared, sums, max_iter, adaptive)
     if connected:
-        enforce_connectivity(*args, seeds, centers, sums, islands)
-        centers = sums[:, ROW:] / sums[:, [COUNT]]
+        enforce_connectivity(planes, labels, shape[2], seeds, centers, islands)
+        sums = totals(planes, labels, shape, n)
+        centers = sums[:, ROW:] / sums[:, COUNT, None]
         centers[:, COLOR] /= LAB_STEPS
     found = as_image(labels, shape)
     return Fit(

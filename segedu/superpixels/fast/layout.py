@@ -10,8 +10,20 @@ The totals are integers, so moving pixels one by one gives exactly what adding t
 
 import numpy as np
 
-from segedu.runtime.fast.compiling import Integer, aligned, inline
-from segedu.runtime.fast.lanes import WORD, whole_vectors
+from segedu.runtime.fast.compiling import Integer, aligned, inline, kernel
+from segedu.runtime.fast.lanes import (
+    LANES,
+    WORD,
+    bits,
+    convert,
+    lane_numbers,
+    load,
+    lowest_bit,
+    store,
+    total,
+    whole_vectors,
+)
+from segedu.runtime.threads import in_parallel
 from segedu.segmentation.reference import Labels
 from segedu.superpixels.reference import LAB_STEPS, Centers
 
@@ -53,6 +65,13 @@ def index(y: Integer, x: Integer, stride: int) -> Integer:
 
 
 @inline
+def fill(labels: Labels, start: Integer, stop: Integer, label: Integer) -> None:
+    """``labels[start:stop] = label``, for one thread at a time."""
+    for p in range(start, stop, LANES):
+        store(labels, p, np.where(lane_numbers() < stop - p, label, load(labels, p)))
+
+
+@inline
 def move_pixel(
     sums: Sums, planes: Planes, labels: Labels, stride: int, y: int, x: int, label: Integer
 ) -> None:
@@ -66,20 +85,51 @@ def move_pixel(
         sums[new, i] += amount
 
 
+@kernel
+def total_rows(start: int, stop: int, planes: Planes, labels: Labels, shape: Shape, sums: Sums) -> Sums:
+    """Add up some rows, one run of equal labels at a time. `sums` has a spare row for the outside."""
+    _, width, stride = shape
+    for y in range(start, stop):
+        row, left = index(y, 0, stride), 0
+        for x in range(0, width, LANES):
+            ends = bits((load(labels, row + x) != load(labels, row + x + 1)) & (lane_numbers() < width - x))
+            while ends:
+                right, ends = x + lowest_bit(ends) + 1, ends & (ends - 1)
+                k, length = np.uint32(labels[np.uint64(row + left)]), right - left
+                sums[k, COUNT] += length
+                sums[k, ROW] += length * y
+                sums[k, COLUMN] += length * (left + right - 1) >> 1
+                for channel in range(n_channels(planes)):
+                    sums[k, CHANNELS + channel] += run_total(planes, channel, row + left, row + right)
+                left = right
+    return sums
+
+
 @inline
-def add_run(
-    sums: Sums, k: Integer, planes: Planes, stride: int, y: Integer, left: Integer, right: Integer
-) -> None:
-    """Add the pixels of row y from `left` up to `right` to row k of `sums`."""
-    length = right - left
-    sums[k, COUNT] += length
-    sums[k, ROW] += length * y
-    sums[k, COLUMN] += length * (left + right - 1) >> 1
-    for channel in range(n_channels(planes)):
-        total = 0
-        for p in range(np.uint64(index(y, left, stride)), np.uint64(index(y, right, stride))):
-            total += planes[channel, p]
-        sums[k, CHANNELS + channel] += total
+def run_total(planes: Planes, channel: int, start: Integer, stop: Integer) -> int:
+    """``planes[channel, start:stop].sum()``."""
+    found = 0
+    for p in range(start, stop, LANES):
+        found += total(np.where(lane_numbers() < stop - p, convert(load(planes, (channel, p)), np.int32), 0))
+    return found
+
+
+def totals(planes: Planes, labels: Labels, shape: Shape, n: int) -> Sums:
+    def scratch() -> tuple[Sums]:
+        return (np.zeros((n + 1, CHANNELS + len(planes)), np.int64),)
+
+    height, width, _ = shape
+    spans = in_parallel(
+        total_rows,
+        height,
+        planes,
+        labels,
+        shape,
+        cost=0.15 * width * len(planes),
+        least=1 + 4 * n // width,
+        scratch=scratch,
+    )
+    return sum(spans[1:], spans[0])[:n]
 
 
 @inline

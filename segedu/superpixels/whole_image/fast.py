@@ -5,12 +5,11 @@ together. So the pixels are taken patch by patch rather than row by row.
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from segedu.clustering.fast import lloyd_on_blocks, look_up
-from segedu.clustering.fast.blocks import BLOCK, measure_box, new_blocks
+from segedu.clustering.fast.blocks import BLOCK, largest_in_columns, measure_box, new_blocks
 from segedu.clustering.reference import Fit
 from segedu.images.raster import extent
 from segedu.runtime.exact import grid_step
@@ -34,25 +33,12 @@ def sum_of_squares(values: np.ndarray, channel: int) -> float:
     return squares
 
 
-@kernel
-def largest_magnitude(values: np.ndarray, channel: int) -> float:
-    largest = 0.0
-    for i in range(len(values)):
-        if abs(values[i, channel]) > largest:
-            largest = abs(values[i, channel])
-    return largest
-
-
-def by_channel(measure: Callable[[np.ndarray, int], float], colors: np.ndarray) -> list[float]:
-    values = colors.reshape(-1, colors.shape[-1])
-    spans = in_parallel(
-        lambda *span: [measure(values, c) for c in range(*span)], values.shape[1], cost=len(values)
-    )
-    return [result for span in spans for result in span]
-
-
 def largest_deviation(colors: np.ndarray) -> float:
-    return math.sqrt(max(by_channel(sum_of_squares, colors)) / max(colors[..., 0].size - 1, 1))
+    rows = colors.reshape(-1, colors.shape[-1])
+    spans = in_parallel(
+        lambda *span: max(sum_of_squares(rows, c) for c in range(*span)), rows.shape[1], cost=len(rows)
+    )
+    return math.sqrt(max(spans) / max(len(rows) - 1, 1))
 
 
 @kernel
@@ -102,7 +88,7 @@ def slic_global(colors: np.ndarray, ratio: float, n: int, max_iter: int) -> Fit:
     place = place if len(order) == len(place) else place[inside.ravel()]
 
     last_x, last_y = extent(inside, axis=1)[1], extent(inside, axis=0)[1]
-    largest = last_x, last_y, *(ratio * value for value in by_channel(largest_magnitude, colors))
+    largest = last_x, last_y, *ratio * largest_in_columns(colors.reshape(-1, channels))
     steps = np.array([grid_step(value) for value in largest])
     blocks = new_blocks(len(order), len(steps), np.float32)
     args = colors.reshape(-1, channels), width, ratio, steps, order, blocks.points, blocks.boxes

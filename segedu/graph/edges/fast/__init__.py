@@ -19,7 +19,7 @@ Planes = np.ndarray  # C × (H·W + LANES) float32, row after row; a vector may 
 
 class Graph(NamedTuple):
     weights: np.ndarray  # slots × pixels (in whole words); NaN where there is no edge
-    reach: np.ndarray  # q - p: one row of slots for each pixel, or a single row that all share
+    reach: np.ndarray  # q - p: slots × pixels, or a single column that all pixels share
 
 
 def spare_vector() -> tuple[np.ndarray]:
@@ -161,4 +161,4 @@ def build_graph(planes: Planes, height: int, width: int, neighbors: Offsets | Ne
     offsets = np.array(neighbors, np.int32).reshape(-1, 2)
     args = planes, height, width, offsets, weights
     in_parallel(weigh_rows, height, *args, cost=0.3 * width * len(offsets), scratch=spare_vector)
-    return Graph(weights, (offsets[:, 0] * width + offsets[:, 1]).reshape(1, -1))
+    return Graph(weights, (offsets[:, 0] * width + offsets[:, 1]).reshape(-1, 1))
