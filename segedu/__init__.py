@@ -14,7 +14,7 @@ from segedu.regions import merge_regions
 from segedu.runtime.threads import get_threads, set_threads
 from segedu.segmentation import Segmentation
 from segedu.superpixels import slic, slic_global
-from segedu.tracing import steps
+from segedu.tracing import steps, why
 from segedu.unionfind import UnionFind
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from segedu.display import show
     from segedu.display.explorer import explore
     from segedu.display.player import play
-    from segedu.explaining import why
 
 # These load on first use, so that a script which only segments does not wait for them.
 _LATER = {
@@ -32,7 +31,6 @@ _LATER = {
     "play": "segedu.display.player:play",
     "show": "segedu.display.show",
     "verify": "segedu.conformance:verify",
-    "why": "segedu.explaining:why",
 }
 
 sys.modules["segedu.metrics"] = metrics  # lets `import segedu.metrics` work, as `import os.path` does

@@ -10,7 +10,6 @@ LAYERS = ["runtime", "images", "color", "unionfind", "segmentation", "clustering
 LAYERS += [
     "regions",
     "tracing",
-    "explaining",
     "evaluation",
     "display",
     "mistakes",

@@ -85,12 +85,3 @@ def check_work(n_points: int, n_centers: int, max_iter: int, *, windowed: bool =
             f"this could take {n:,} distances, and a player's limit is {MAX_DISTANCES:,}; "
             "use fewer centers, fewer rounds or a smaller image"
         )
-
-
-def counted(count: int | np.integer, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def figure_of(value: float) -> str:
-    """About four significant digits, and no exponent for everyday sizes."""
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
-from segedu.display.film import MAX_STEPS, Film, counted
+from segedu.display.film import MAX_STEPS, Film
 from segedu.images import Pixels, as_pixels, to_8bit
 from segedu.runtime import checks
 from segedu.runtime.files import FilePath, check_writable, extension_of, writing
 from segedu.segmentation import as_labels
-from segedu.tracing import PLANNERS, plan
+from segedu.tracing.formulas import counted
+from segedu.tracing.stepping import PLANNERS, plan
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

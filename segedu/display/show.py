@@ -14,20 +14,19 @@ from numpy.typing import ArrayLike
 
 from segedu.color import rgb_to_lab
 from segedu.display import colors, subjects
-from segedu.display.film import counted
 from segedu.display.listing import Listing
 from segedu.display.marks import BLACK, NONE, YELLOW, Panel, Regions, roots_of
 from segedu.display.panels import charts, graph, merging, pictures
 from segedu.display.panels import forest as forests
 from segedu.display.views import clustering
 from segedu.display.views import graph as graph_view
-from segedu.explaining import check_replayable
 from segedu.graph import felzenszwalb
 from segedu.images import ImageLike, as_pixels
 from segedu.regions.result import HierarchicalSegmentation
 from segedu.runtime import checks
 from segedu.segmentation import ClusterSegmentation, Segmentation, as_labels
-from segedu.tracing import plan
+from segedu.tracing.formulas import counted
+from segedu.tracing.stepping import check_replayable, plan
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,10 +9,10 @@ from segedu.display import colors
 from segedu.display.marks import NONE, YELLOW, Mark, Panel, Photo, Regions
 from segedu.display.panels import charts, pictures
 from segedu.display.views import clustering
-from segedu.explaining import plain
 from segedu.images import ImageLike, as_pixels, to_8bit
 from segedu.runtime import checks
 from segedu.segmentation import Segmentation, as_labels
+from segedu.tracing.formulas import plain
 
 MAX_GRID_SIDE, LIMIT = 32, 1e100
 

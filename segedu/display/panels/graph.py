@@ -6,8 +6,8 @@ import numpy as np
 
 from segedu.display import colors
 from segedu.display.marks import ACCENT, FAINT, INK, MUTED, NONE, PAPER, Boxes, Dots, Lines, Panel, Texts
-from segedu.explaining import plain
 from segedu.graph.edges.reference import Edges
+from segedu.tracing.formulas import plain
 
 MAX_PIXELS, MAX_SIDE, MAX_EDGES = 36, 12, 250
 WORDS = {"merge": "merge", "small": "small", "refuse": "refuse", "same": "skip", "": ""}

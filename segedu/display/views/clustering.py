@@ -8,11 +8,12 @@ import numpy as np
 from segedu.clustering.reference import State
 from segedu.color.reference import rgb_to_lab
 from segedu.display import colors
-from segedu.display.film import Film, Frame, check_work, chosen_states, counted, figure_of
+from segedu.display.film import Film, Frame, check_work, chosen_states
 from segedu.display.listing import Line, first_line, working_line
 from segedu.display.marks import MUTED, Lines, Mark, Panel, Regions
 from segedu.display.panels import charts, pictures
 from segedu.runtime.backends import Plan
+from segedu.tracing.formulas import counted, figure_of
 
 MAX_POINTS, MAX_COORDINATES = 100_000, 16
 MOST_SPOKES, MOST_TRAILS = 200, 1000

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segedu.display import colors
-from segedu.display.film import Film, Frame, counted, evenly, step_budget
+from segedu.display.film import Film, Frame, evenly, step_budget
 from segedu.display.listing import Line, calling_line, last_line, local_of, running_frame, working_line
 from segedu.display.marks import BLACK, CYAN, NONE, WHITE, Dots, Panel, Regions, roots_of
 from segedu.display.panels import forest, graph, pictures
-from segedu.explaining import check_replayable, inequality, plain
 from segedu.graph import reference
 from segedu.graph.edges.reference import Edges, blur, build_edges, sort_edges
 from segedu.graph.reference import Components, Step
 from segedu.images import Pixels
 from segedu.runtime.backends import Plan
+from segedu.tracing.formulas import counted, inequality, plain
+from segedu.tracing.stepping import check_replayable
 
 RULE = "merge if w ≤ min(Int(C₁) + k/|C₁|, Int(C₂) + k/|C₂|)"
 THRESHOLDS = "Each region's threshold, Int + k/|C|"

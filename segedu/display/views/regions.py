@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segedu.display import colors
-from segedu.display.film import Film, Frame, counted, evenly
+from segedu.display.film import Film, Frame, evenly
 from segedu.display.listing import Line, calling_line, first_line, last_line, running_frame
 from segedu.display.marks import CYAN, NONE, YELLOW, Regions
 from segedu.display.panels import charts, merging, pictures
 from segedu.display.views import graph
-from segedu.explaining import inequality, plain
 from segedu.graph.reference import Step
 from segedu.regions import reference
 from segedu.regions.hierarchy import Hierarchy, roots_after
 from segedu.runtime.backends import Plan
+from segedu.tracing.formulas import counted, inequality, plain
 
 USUAL_STEPS, FINALE = 100, 15  # the last merges are the large ones, so each of them is shown
 RULE = "cost = difference × contrast × size × border"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segedu.display import colors
-from segedu.display.film import Film, Frame, Probe, check_work, chosen_states, counted, evenly
+from segedu.display.film import Film, Frame, Probe, check_work, chosen_states, evenly
 from segedu.display.listing import Line, calling_line, next_return, working_line
 from segedu.display.marks import (
     BLACK,
@@ -30,6 +30,7 @@ from segedu.superpixels import reference
 from segedu.superpixels.connectivity import reference as connectivity
 from segedu.superpixels.grid import grid_spacing
 from segedu.superpixels.reference import COLOR, POSITION, State
+from segedu.tracing.formulas import counted
 
 WORK = {"seed": "middles", "connect": "enforce_connectivity"}  # the other phases are named after their calls
 

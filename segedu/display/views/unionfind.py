@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segedu.display.film import MAX_STEPS, Film, Frame, counted, evenly
+from segedu.display.film import MAX_STEPS, Film, Frame, evenly
 from segedu.display.listing import Line, first_line, last_line
 from segedu.display.marks import roots_of
 from segedu.display.panels import forest
 from segedu.runtime import checks
+from segedu.tracing.formulas import counted
 from segedu.unionfind import api, reference
 
 N_ARGUMENTS = {"union": 2, "find": 1}

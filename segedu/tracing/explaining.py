@@ -1,6 +1,5 @@
 """Why Felzenszwalb's algorithm joined two pixels, or kept them apart."""
 
-import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -11,12 +10,12 @@ from segedu.graph.api import felzenszwalb
 from segedu.graph.reference import Step
 from segedu.images import ImageLike, as_pixels
 from segedu.runtime import checks
-from segedu.tracing import plan
+from segedu.tracing.formulas import inequality, plain
+from segedu.tracing.stepping import check_replayable, plan
 from segedu.unionfind.reference import UnionFind
 
 Pixel = tuple[int, int]  # row and column, from 0
 
-MAX_EDGES = 5_000_000  # the reference judges about half a million a second
 FEW_EDGES = 200_000  # the reference is done with these before numba has loaded
 
 
@@ -96,30 +95,6 @@ def why(image: ImageLike, p: Pixel, q: Pixel, k: float = 300, **settings: Any) -
     event = f"{_subject(step, edge, a, b, labels)} {_outcome(step)}"
     lines = [opening, event, inequality(step, k), _margin(step)]
     return Explanation(joined, "\n".join(lines), step, edge, index)
-
-
-def check_replayable(n_edges: int) -> None:
-    if n_edges > MAX_EDGES:
-        raise ValueError(
-            f"this graph has about {n_edges:,} edges, and at most {MAX_EDGES:,} can be replayed one by one; "
-            "crop or shrink the image, or use a graph with fewer neighbors"
-        )
-
-
-def inequality(step: Step, k: float) -> str:
-    """The merge test with its numbers filled in, and enough decimals to tell its two sides apart."""
-    w, mint = step.weight, step.mint
-    decimals = next(d for d in itertools.count(2) if w == mint or plain(w, d) != plain(mint, d))
-    sides = ", ".join(
-        f"{plain(internal, decimals)} + {k:g}/{size}"
-        for internal, size in zip(step.internal, step.sizes, strict=True)
-    )
-    return f"w = {plain(w, decimals)} {'≤' if w <= mint else '>'} min({sides}) = {plain(mint, decimals)}"
-
-
-def plain(value: float | np.floating, decimals: int = 2) -> str:
-    """A number as one writes it on a blackboard: 12 and 12.5, not 12.00 and 12.50."""
-    return np.format_float_positional(round(float(value), decimals) + 0.0, trim="-")
 
 
 def _node(name: str, pixel: Pixel, shape: tuple[int, int]) -> int:

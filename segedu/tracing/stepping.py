@@ -14,6 +14,7 @@ from segedu.superpixels.api import plan_slic, plan_slic_global, slic, slic_globa
 
 Algorithm = Callable[..., Any]
 
+MAX_EDGES = 5_000_000  # the reference judges about half a million a second
 PLANNERS: dict[Algorithm, Callable[..., Plan]] = {
     kmeans: plan_kmeans,
     lloyd: plan_lloyd,
@@ -68,3 +69,11 @@ def plan(algorithm: Algorithm, /, *args: Any, **kwargs: Any) -> Plan:
     if "image" in arguments:
         arguments["image"] = as_raster(arguments["image"], arguments.pop("mask"))
     return PLANNERS[algorithm](**arguments)
+
+
+def check_replayable(n_edges: int) -> None:
+    if n_edges > MAX_EDGES:
+        raise ValueError(
+            f"this graph has about {n_edges:,} edges, and at most {MAX_EDGES:,} can be replayed one by one; "
+            "crop or shrink the image, or use a graph with fewer neighbors"
+        )

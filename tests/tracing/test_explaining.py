@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import segedu
-from segedu.explaining import inequality
+from segedu.tracing.formulas import inequality
 
 BY_HAND = {"sigma": 0, "min_size": 0, "feature": "luminance", "graph": "grid4"}
 
