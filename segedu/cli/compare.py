@@ -21,7 +21,7 @@ from segedu.runtime.files import check_writable, extension_of, writing
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from segedu.display.comparison import Panel
+    from segedu.display.marks import Panel
 
 DOCUMENT_FORMATS = (".pdf", ".svg")
 
@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
 
 def panels_for(pixels: Pixels, name: str, backend: str, meter: Meter) -> list["Panel"]:
     """The image, then each method's usual picture: segmented at full size, and drawn small."""
-    from segedu.display.comparison import PANEL_SIZE, Panel
+    from segedu.display.comparison import PANEL_SIZE, captioned
 
     panels = []
     for number, method in enumerate(METHODS, 1):
@@ -77,9 +77,9 @@ def panels_for(pixels: Pixels, name: str, backend: str, meter: Meter) -> list["P
         result = method.segment(pixels, method.compared_with, backend)
         progress.report("drawing", 0, 0)
         caption = f"{console.counted(result.n_segments, 'segment')}, {method.picture.caption}"
-        panels.append(Panel(method.title, caption, draw(result, method.picture, PANEL_SIZE)))
+        panels.append(captioned(method.title, caption, draw(result, method.picture, PANEL_SIZE)))
     height, width = pixels.shape[:2]
-    return [Panel(name, f"{width} wide, {height} high", result.resized(PANEL_SIZE).image), *panels]
+    return [captioned(name, f"{width} wide, {height} high", result.resized(PANEL_SIZE).image), *panels]
 
 
 def save(figure: "Figure", path: str, extension: str) -> None:

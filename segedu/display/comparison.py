@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
+from segedu.display.drawing import POINTS, blank_figure, draw_marks
+from segedu.display.marks import Panel, Photo
+
 # Lengths are in the figure's pixels. Pictures are placed one to one, so that thin lines stay sharp.
-DPI = 100
 PANEL_SIZE = 600  # the longer side of the pictures that suit this lettering
 NARROWEST_COLUMN = 380  # room for a caption
 GAP = 24
@@ -18,39 +19,28 @@ HEADING = 66
 SCREEN_SHAPE = 16 / 9
 
 
-class Panel(NamedTuple):
-    title: str
-    caption: str
-    picture: np.ndarray  # H×W×3 uint8
+def captioned(title: str, caption: str, picture: np.ndarray) -> Panel:
+    """H×W×3 uint8 pixels, to be drawn one to one."""
+    height, width = picture.shape[:2]
+    bounds = -0.5, -0.5, width - 0.5, height - 0.5
+    return Panel(title, width, height, bounds, (Photo(picture),), caption=caption)
 
 
 def comparison_figure(panels: Sequence[Panel]) -> Figure:
     """Lay panels out in the grid that best fills a screen. Neither pyplot nor its settings are touched.
 
-    Parameters
-    ----------
-    panels : list of Panel
-        Their pictures have one size, best `PANEL_SIZE` pixels along the longer side.
+    They have one size, best `PANEL_SIZE` pixels along the longer side.
 
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
     >>> import segedu
     >>> result = segedu.slic(segedu.sample("coffee"), 50).resized(PANEL_SIZE)
-    >>> panels = [Panel("Coffee", "", result.image), Panel("SLIC", "50 segments", result.overlay())]
-    >>> len(comparison_figure(panels).axes)
-    2
+    >>> len(comparison_figure([captioned("SLIC", "50 segments", result.overlay())]).axes)
+    1
     """
-    height, width = panels[0].picture.shape[:2]
+    height, width = round(panels[0].height), round(panels[0].width)
     cell_width, cell_height = max(width, NARROWEST_COLUMN) + GAP, HEADING + height + GAP
     n_columns = columns_for(len(panels), cell_width, cell_height)
     n_rows = math.ceil(len(panels) / n_columns)
-    size = (n_columns * cell_width + GAP) / DPI, (n_rows * cell_height + GAP) / DPI
-    figure = Figure(size, DPI, facecolor="white")
-    figure.set_layout_engine("none")
+    figure = blank_figure(n_columns * cell_width + GAP, n_rows * cell_height + GAP)
     for index, panel in enumerate(panels):
         row, column = divmod(index, n_columns)
         n_empty = max(0, (row + 1) * n_columns - len(panels))  # a short last row is centered
@@ -69,19 +59,17 @@ def columns_for(n_panels: int, cell_width: int, cell_height: int) -> int:
 
 
 def add_panel(figure: Figure, panel: Panel, left: int, bottom: int, room: int) -> None:
-    height, width = panel.picture.shape[:2]
     across, up = figure.bbox.size
-    axes = figure.add_axes((left / across, bottom / up, width / across, height / up))
-    axes.imshow(panel.picture, interpolation="none", origin="upper", aspect="auto")
-    axes.set(xticks=[], yticks=[])
+    axes = figure.add_axes((left / across, bottom / up, panel.width / across, panel.height / up))
+    draw_marks(axes, panel)
     for spine in axes.spines.values():  # a frame, for pictures as white as the page
-        spine.set(visible=True, color="#cccccc", linewidth=72 / DPI, position=("outward", 72 / DPI))
+        spine.set(visible=True, color="#cccccc", linewidth=POINTS, position=("outward", POINTS))
     lines = [
         (panel.title, 38, "#1a1a1a", FontProperties(size=17, weight="bold")),
         (panel.caption, 12, "#555555", FontProperties(size=13)),
     ]
     for text, rise, color, font in lines:
-        x, y = left / across, (bottom + height + rise) / up
+        x, y = left / across, (bottom + panel.height + rise) / up
         text = shortened(text, font, room)
         figure.text(x, y, text, color=color, fontproperties=font, parse_math=False, usetex=False)
 
@@ -89,6 +77,6 @@ def add_panel(figure: Figure, panel: Panel, left: int, bottom: int, room: int) -
 def shortened(text: str, font: FontProperties, room: int) -> str:
     """`text`, with as much of its middle left out as it takes to fit `room`."""
     shown, kept = text, min(len(text) // 2, 40)
-    while kept and TextToPath().get_text_width_height_descent(shown, font, ismath=False)[0] * DPI / 72 > room:
+    while kept and TextToPath().get_text_width_height_descent(shown, font, ismath=False)[0] / POINTS > room:
         shown, kept = f"{text[:kept]}…{text[-kept:]}", kept - 1
     return shown

@@ -110,6 +110,15 @@ def rgba(colors: Each, opacity: float = 1) -> np.ndarray:
 
 
 def draw_panel(ax: Axes, panel: Panel) -> None:
+    scale = draw_marks(ax, panel)
+    ax.set_box_aspect(panel.height / panel.width)
+    ax.set_axis_off()
+    size = min(15 * POINTS, 1.75 * scale * panel.width / max(len(panel.title), 1))
+    ax.set_title(panel.title, size=size, color=tuple(rgba(INK)), y=1, pad=6, parse_math=False, usetex=False)
+
+
+def draw_marks(ax: Axes, panel: Panel) -> float:
+    """Returns the scale that they were drawn at, as `Painter` takes it."""
     box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
     scale = min(box.width / panel.width, box.height / panel.height) * 72 / ax.figure.dpi
     for layer, mark in enumerate(panel.marks):
@@ -117,10 +126,7 @@ def draw_panel(ax: Axes, panel: Panel) -> None:
         getattr(painter, type(mark).__name__.lower())(mark)
     left, top, right, bottom = panel.bounds
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect="auto", xticks=[], yticks=[])
-    ax.set_box_aspect(panel.height / panel.width)
-    ax.set_axis_off()
-    size = min(15 * POINTS, 1.75 * scale * panel.width / max(len(panel.title), 1))
-    ax.set_title(panel.title, size=size, color=tuple(rgba(INK)), y=1, pad=6, parse_math=False, usetex=False)
+    return scale
 
 
 def draw_curves(ax: Axes, x: Each, series: Mapping[str, Each]) -> None:
@@ -142,24 +148,16 @@ class Painter:
         self.ax, self.scale, self.layer = ax, scale, layer
 
     def photo(self, mark: Photo) -> None:
-        self._raster(mark.pixels, mark.opacity)
+        self._raster(mark.pixels)
 
     def regions(self, mark: Regions) -> None:
         labels = labels_of(mark)
         if np.ndim(mark.fill):
-            self._raster((255 * rgba(mark.fill, mark.opacity)).round().astype(np.uint8)[labels], None)
+            self._raster((255 * rgba(mark.fill, mark.opacity)).round().astype(np.uint8)[labels])
         if mark.outline != NONE:
             x, y = cracks(labels)
             for color, width in (rgba(BLACK, 0.4), 2 * mark.width), (rgba(mark.outline), mark.width):
-                line = Line2D(
-                    x,
-                    y,
-                    linewidth=self.scale * width,
-                    linestyle="-",
-                    color=tuple(color),
-                    marker="",
-                    snap=False,
-                )
+                line = Line2D(x, y, self.scale * width, "-", tuple(color), marker="", snap=False)
                 line.set(solid_capstyle="projecting", zorder=self.layer)
                 self.ax.add_line(line)
 
@@ -217,8 +215,8 @@ class Painter:
                     zorder=self.layer,
                 )
 
-    def _raster(self, pixels: np.ndarray, opacity: float | None) -> None:
-        self.ax.imshow(pixels, alpha=opacity, origin="upper", interpolation="antialiased", zorder=self.layer)
+    def _raster(self, pixels: np.ndarray) -> None:
+        self.ax.imshow(pixels, origin="upper", interpolation="antialiased", zorder=self.layer)
 
 
 def cracks(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

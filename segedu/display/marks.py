@@ -23,7 +23,6 @@ class Photo(NamedTuple):
     """Pixel (row, column) is a unit square centered on x = column, y = row."""
 
     pixels: np.ndarray  # H×W×3 uint8
-    opacity: float = 1
 
 
 class Regions(NamedTuple):
@@ -89,6 +88,7 @@ class Panel(NamedTuple):
     bounds: tuple[float, float, float, float]  # x at the left, y at the top, x at the right, y at the bottom
     marks: tuple[Mark, ...] = ()
     decimals: int = 2  # of the positions sent to a browser
+    caption: str = ""  # under the title, in a comparison
 
     def plus(self, *marks: Mark) -> "Panel":
         return self._replace(marks=self.marks + marks)

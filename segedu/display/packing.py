@@ -73,7 +73,7 @@ class Packer:
     def mark(self, mark: Mark, decimals: int, place: Hashable) -> Json:
         kind = type(mark).__name__
         if isinstance(mark, Photo):
-            return {"kind": kind, "photo": self.photo(mark.pixels), "opacity": mark.opacity}
+            return {"kind": kind, "photo": self.photo(mark.pixels)}
         fields: Json = {"kind": kind} | ({"shape": mark.labels.shape} if isinstance(mark, Regions) else {})
         for name, value in mark._asdict().items():
             array = np.asarray(value)

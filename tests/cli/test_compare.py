@@ -21,9 +21,10 @@ def test_the_default_image_is_a_sample():
 def test_the_panels_are_the_image_and_every_method(photo):
     panels = panels_for(segedu.images.as_pixels(photo), "name", "reference", Meter())
     assert [panel.title for panel in panels] == ["name", *(method.title for method in METHODS)]
-    assert {panel.picture.shape for panel in panels} == {(395, 600, 3)}
+    assert {panel.marks[0].pixels.shape for panel in panels} == {(395, 600, 3)}
     assert panels[2].caption == "400 segments, boundaries"
-    assert np.array_equal(panels[2].picture, segedu.slic(photo, backend="reference").resized(600).overlay())
+    overlay = segedu.slic(photo, backend="reference").resized(600).overlay()
+    assert np.array_equal(panels[2].marks[0].pixels, overlay)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 1500), (9, 14)])

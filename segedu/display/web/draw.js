@@ -79,7 +79,7 @@ function cracks({ x, y }, { labels, shape: [height, width] }) {
 }
 
 const PAINTERS = {
-  Photo: (view, mark) => drawRaster(view, mark.photo, mark.opacity),
+  Photo: (view, mark) => drawRaster(view, mark.photo, 1),
 
   Regions(view, mark) {
     if (Array.isArray(mark.fill)) drawRaster(view, (mark.picture ??= filledRegions(mark)), mark.opacity);
