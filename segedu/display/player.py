@@ -9,19 +9,33 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
+from segedu.clustering import kmeans, lloyd
 from segedu.display.film import MAX_STEPS, Film
+from segedu.display.views import clustering, graph, regions, superpixels, unionfind
+from segedu.graph import felzenszwalb
 from segedu.images import Pixels, as_pixels, to_8bit
+from segedu.regions import merge_regions
 from segedu.runtime import checks
 from segedu.runtime.files import FilePath, check_writable, extension_of, writing
 from segedu.segmentation import as_labels
+from segedu.superpixels import slic, slic_global
 from segedu.tracing.formulas import counted
-from segedu.tracing.stepping import PLANNERS, plan
+from segedu.tracing.stepping import plan
+from segedu.unionfind import UnionFind
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = (".html", ".htm", ".gif", ".png")
 USUAL_PIXELS, MAX_PIXELS = 80_000, 1_000_000
+VIEWS: dict[Callable[..., Any], Callable[..., Film]] = {
+    kmeans: clustering.kmeans_film,
+    lloyd: clustering.lloyd_film,
+    slic: superpixels.slic_film,
+    slic_global: superpixels.global_film,
+    felzenszwalb: graph.felzenszwalb_film,
+    merge_regions: regions.merging_film,
+}
 
 
 class Player:
@@ -126,28 +140,18 @@ def play(
     >>> len(player), player.captions[3]
     (6, 'Round 2, assign: 1 of 3 points changed to a nearer center, and the cost fell from 24.5 to 16.25.')
     """
-    from segedu.display.views import clustering, graph, regions, superpixels, unionfind
-
     max_pixels = checks.integer("max_pixels", max_pixels, 1, MAX_PIXELS)
     max_steps = None if max_steps is None else checks.integer("max_steps", max_steps, 2, MAX_STEPS)
-    views: dict[str, Callable[..., Film]] = {
-        "kmeans": clustering.kmeans_film,
-        "lloyd": clustering.lloyd_film,
-        "slic": superpixels.slic_film,
-        "slic_global": superpixels.global_film,
-        "felzenszwalb": graph.felzenszwalb_film,
-        "merge_regions": regions.merging_film,
-    }
     if isinstance(algorithm, type) and hasattr(algorithm, "union"):
         film = unionfind.unionfind_film(algorithm, *args, **kwargs, max_steps=max_steps)
     else:
-        if not callable(algorithm) or algorithm not in PLANNERS:
-            names = ", ".join(f"segedu.{name}" for name in [*views, "UnionFind"])
+        if not callable(algorithm) or algorithm not in VIEWS:
+            names = ", ".join(f"segedu.{known.__name__}" for known in [*VIEWS, UnionFind])
             raise TypeError(f"the first argument must be one of {names}, without calling it")
         call = inspect.signature(algorithm).bind(*args, **kwargs)
         call.apply_defaults()
         notes = reduce_image(call.arguments, max_pixels)
-        film = views[algorithm.__name__](plan(algorithm, **call.arguments), call.arguments, max_steps)
+        film = VIEWS[algorithm](plan(algorithm, **call.arguments), call.arguments, max_steps)
         film.notes[:0] = notes
     film.title = film.title if title is None else str(title)
     return Player(film)

@@ -47,7 +47,36 @@ def test_a_refusal_shows_in_the_widget_and_can_be_undone(photo):
 
 
 def test_bad_arguments_are_refused_at_once(photo):
-    with pytest.raises(TypeError, match="must be one of"):
-        segedu.explore(segedu.lloyd, photo)
+    with pytest.raises(TypeError, match="must be a function"):
+        segedu.explore("slic", photo)
     with pytest.raises(ValueError, match="compactness"):
         segedu.explore(segedu.slic, photo, compactness=-1)
+
+
+def slic(image, k=2, shift=0.0, upright=False, note="mine"):
+    """A student's own, which shares only a name with segedu's. It writes to its image, and can fail."""
+    image[0, 0, 0] += 1
+    stripes = np.indices(image.shape[:2])[int(upright)]
+    return (stripes + shift + image[0, 0, 0]) // [40, 20, 13, 10][k - 1]
+
+
+def test_a_students_own_function_gets_controls_for_its_own_parameters(photo):
+    explorer = segedu.explore(slic, photo)
+    assert list(explorer.controls) == ["k", "shift", "upright", "picture"]
+    for name, value in ("k", 4), ("shift", 2.0), ("upright", True):
+        explorer.controls[name].value = value
+    assert explorer.call == "segedu.Segmentation(image, slic(image, k=4, shift=2.0, upright=True)).overlay()"
+    again = eval(explorer.call, {"segedu": segedu, "image": photo.copy(), "slic": slic})
+    assert np.array_equal(again[1:], explorer.result.overlay()[1:])
+    explorer.controls["k"].value = 10
+    assert "IndexError" in explorer.widget.children[-1].value
+
+
+def test_a_wrapper_gets_controls_for_the_settings_that_it_is_given(photo, tmp_path):
+    def top_half(image, **settings):
+        return segedu.slic(image[:20], backend="reference", **settings)
+
+    Image.fromarray(photo).save(tmp_path / "a.png")
+    explorer = segedu.explore(top_half, tmp_path / "a.png", n_segments=6)
+    explorer.controls["n_segments"].value = 12
+    assert (explorer.result.n_segments, explorer.result.labels.shape) == (12, (20, 60))

@@ -1,3 +1,4 @@
+import functools
 import itertools
 import json
 import re
@@ -161,6 +162,7 @@ def test_a_students_own_union_find_plays():
     ("args", "settings", "cause"),
     [
         ((print, PHOTO), {}, "must be one of"),
+        ((functools.wraps(segedu.slic)(lambda image: image), PHOTO), {}, "must be one of"),
         ((segedu.slic, PHOTO, 2400), {}, "2,000 centers"),
         ((segedu.slic, PHOTO), {"max_iter": 10**6}, "max_iter can be at most"),
         ((segedu.slic, PHOTO), {"max_pixels": 10**7}, "max_pixels must be"),
