@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 import segedu
+from tests.display.screen import Screen
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -32,3 +33,31 @@ def browser():
 @pytest.fixture
 def photo():
     return segedu.sample("coffee")[::10, ::10]
+
+
+@pytest.fixture
+def watch(browser, tmp_path):
+    """Opens a saved player. At the end of the test, no page may have failed or asked for anything."""
+    trouble, pages = [], []
+
+    def watch(player, width=1280, **options):
+        path = tmp_path / f"{len(pages)}.html"
+        player.save(path)
+        page = browser.new_page(
+            viewport={"width": width, "height": 720}, **{"reduced_motion": "reduce"} | options
+        )
+        pages.append(page)
+        page.on("pageerror", trouble.append)
+        page.on(
+            "request",
+            lambda request: request.url.startswith(("data:", path.as_uri())) or trouble.append(request),
+        )
+        page.goto(path.as_uri())
+        if options.get("java_script_enabled", True):
+            page.wait_for_function("window.player")
+        return Screen(page)
+
+    yield watch
+    for page in pages:
+        page.close()
+    assert trouble == []

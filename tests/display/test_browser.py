@@ -18,67 +18,6 @@ from tests.display.examples import (
     same_partition,
 )
 
-# The canvas's color, and the place on the page, of a point given in a panel's own coordinates.
-LOCATE = """([index, x, y]) => {
-  const canvas = document.querySelectorAll("canvas")[index], box = canvas.getBoundingClientRect();
-  const [left, top, right, bottom] = player.panels[index].bounds;
-  const [u, v] = [(x - left) / (right - left), (y - top) / (bottom - top)];
-  const color = [...canvas.getContext("2d").getImageData(u * canvas.width, v * canvas.height, 1, 1).data];
-  return { color: color.slice(0, 3), x: box.left + u * box.width, y: box.top + v * box.height };
-}"""
-
-
-class Screen:
-    def __init__(self, page):
-        self.page = page
-
-    def next(self):
-        self.page.keyboard.press("ArrowRight")
-
-    def text(self, selector):
-        return self.page.text_content(selector)
-
-    def marks(self, kind, panel=0):
-        drawn = (
-            "([i, kind]) => JSON.parse(JSON.stringify(player.panels[i].marks.filter(m => m.kind === kind)))"
-        )
-        return self.page.evaluate(drawn, [panel, kind])
-
-    def locate(self, x, y, panel=0):
-        return self.page.evaluate(LOCATE, [panel, float(x), float(y)])
-
-    def table_row(self, name, panel=0):
-        texts = [mark["text"] for mark in self.marks("Texts", panel)]
-        return texts[texts.index(name) + 1]
-
-
-@pytest.fixture
-def watch(browser, tmp_path):
-    """Opens a saved player. At the end of the test, no page may have failed or asked for anything."""
-    trouble, pages = [], []
-
-    def watch(player, width=1280, **options):
-        path = tmp_path / f"{len(pages)}.html"
-        player.save(path)
-        page = browser.new_page(
-            viewport={"width": width, "height": 720}, **{"reduced_motion": "reduce"} | options
-        )
-        pages.append(page)
-        page.on("pageerror", trouble.append)
-        page.on(
-            "request",
-            lambda request: request.url.startswith(("data:", path.as_uri())) or trouble.append(request),
-        )
-        page.goto(path.as_uri())
-        if options.get("java_script_enabled", True):
-            page.wait_for_function("window.player")
-        return Screen(page)
-
-    yield watch
-    for page in pages:
-        page.close()
-    assert trouble == []
-
 
 def test_lloyd_shows_each_state(watch):
     screen = watch(PLAYERS["lloyd"]())
