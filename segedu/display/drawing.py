@@ -157,8 +157,8 @@ class Painter:
         if mark.outline != NONE:
             x, y = cracks(labels)
             for color, width in (rgba(BLACK, 0.4), 2 * mark.width), (rgba(mark.outline), mark.width):
-                line = Line2D(x, y, self.scale * width, "-", tuple(color), marker="", snap=False)
-                line.set(solid_capstyle="projecting", zorder=self.layer)
+                line = Line2D(x, y, linewidth=self.scale * width, color=tuple(color), snap=False)
+                line.set(linestyle="-", marker="", solid_capstyle="projecting", zorder=self.layer)
                 self.ax.add_line(line)
 
     def dots(self, mark: Dots) -> None:

@@ -1,16 +1,18 @@
 """A run of an algorithm, ready to be shown."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from segedu.display.listing import Line, running_frame
 from segedu.display.marks import Panel
 from segedu.runtime.backends import Plan
+
+T = TypeVar("T")
 
 USUAL_STEPS, MAX_STEPS = 250, 1000
 MAX_LABELS = 30_000_000
@@ -54,6 +56,13 @@ def evenly(n: int, most: int) -> list[int]:
     return np.unique(np.rint(np.linspace(0, n - 1, min(n, most)))).astype(int).tolist()
 
 
+def spaced(steps: Sequence[T], most: int, notes: list[str]) -> list[T]:
+    """At most `most` of the steps, with a note if that is not all."""
+    if len(steps) > most:
+        notes.append(f"Showing {most} evenly chosen of the algorithm's {len(steps):,} steps.")
+    return [steps[index] for index in evenly(len(steps), most)]
+
+
 def step_budget(plan: Plan, wanted: int) -> int:
     """Every step keeps a label for each pixel or point, so a larger input gets fewer steps."""
     return min(wanted, MAX_LABELS // math.prod(plan.args[0].shape[:-1]))
@@ -65,9 +74,7 @@ def chosen_states(
     """Up to `most` evenly chosen states, each with the one before it and the frame that yielded it."""
     most = step_budget(plan, max_steps or USUAL_STEPS)
     n = plan.most_steps if plan.most_steps <= most else sum(1 for _ in plan.steps())
-    if n > most:
-        notes.append(f"Showing {most} evenly chosen of the algorithm's {n:,} steps.")
-    chosen, steps, before = set(evenly(n, most)), plan.steps(), None
+    chosen, steps, before = set(spaced(range(n), most, notes)), plan.steps(), None
     for index, state in enumerate(steps):
         if index in chosen:
             yield before, state, running_frame(steps)

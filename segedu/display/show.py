@@ -59,11 +59,8 @@ def _side_by_side(
     titled = pictures.items() if isinstance(pictures, Mapping) else [("", picture) for picture in pictures]
     panels = [panel_of(picture).titled(str(title)) for title, picture in titled]
     if ax is None:
-        n = (
-            (len(panels) if len(panels) <= 4 else 3)
-            if columns is None
-            else checks.integer("columns", columns, 1)
-        )
+        usual = len(panels) if len(panels) <= 4 else 3
+        n = usual if columns is None else checks.integer("columns", columns, 1)
         return drawing.figure_of_rows([panels[first : first + n] for first in range(0, len(panels), n)])
     if np.size(np.asarray(ax)) != len(panels):
         raise ValueError(f"ax must hold one Axes for each of the {len(panels)} pictures")
@@ -343,7 +340,7 @@ def adjacency(result: Segmentation, *, title: str = "", ax: Ax = None) -> Drawn:
         )
     nodes, n = merging.Adjacency.of(result.labels), result.n_segments
     paint = colors.map_colors(result.sizes, [tuple(nodes.pairs.T)])
-    marks = nodes.marks(np.arange(n), paint, n <= charts.MOST_NUMBERED)
+    marks = nodes.marks(np.arange(n), paint)
     backdrop = pictures.photo_of(result.image), Regions(result.labels, NONE, YELLOW, 0.9)
     return _drawn(pictures.image_panel("", result.labels.shape, *backdrop, *marks), title, ax)
 

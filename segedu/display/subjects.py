@@ -81,16 +81,9 @@ def points_panel(points: ArrayLike, centers: ArrayLike | None, labels: ArrayLike
     axes = charts.point_axes("", np.concatenate([flat, places]), given.shape[1])
     owners = None
     if labels is not None:
-        owners, most = np.asarray(labels), len(places) or len(given)
-        if (
-            owners.shape != (len(given),)
-            or owners.dtype.kind not in "iu"
-            or owners.min() < 0
-            or owners.max() >= most
-        ):
-            raise ValueError(
-                f"labels must hold an integer from 0 to {most - 1} for each of the {len(given)} points"
-            )
+        owners, n, most = np.asarray(labels), len(given), len(places) or len(given)
+        if owners.shape != (n,) or owners.dtype.kind not in "iu" or owners.min() < 0 or owners.max() >= most:
+            raise ValueError(f"labels must hold an integer from 0 to {most - 1} for each of the {n} points")
         owners = owners[drawn]
     paint = colors.palette(len(places) or len(given))
     if centers is None and owners is not None:

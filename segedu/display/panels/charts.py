@@ -47,10 +47,8 @@ def chart(
     """Empty axes. An axis without a name gets no ticks, and `whole` keeps those of x to whole numbers."""
     dx, dy = (x[1] - x[0]) / (width - LEFT - RIGHT), (y[1] - y[0]) / (height - TOP - BOTTOM)
     bounds = x[0] - LEFT * dx, y[1] + TOP * dy, x[1] + RIGHT * dx, y[0] - BOTTOM * dy
-    across, up = (
-        (ticks(x, whole, 8 if width > 400 else 5) if names[0] else np.empty(0)),
-        (ticks(y) if names[1] else np.empty(0)),
-    )
+    across = ticks(x, whole, 8 if width > 400 else 5) if names[0] else np.empty(0)
+    up = ticks(y) if names[1] else np.empty(0)
     return Panel(title, width, height, bounds, decimals=1 - math.floor(math.log10(min(dx, dy)))).plus(
         Lines(across, y[0], across, y[1], FAINT, 1),
         Lines(x[0], up, x[1], up, FAINT, 1),

@@ -10,7 +10,6 @@ from segedu.graph.edges.reference import Edges
 from segedu.tracing.formulas import plain
 
 MAX_PIXELS, MAX_SIDE, MAX_EDGES = 36, 12, 250
-WORDS = {"merge": "merge", "small": "small", "refuse": "refuse", "same": "skip", "": ""}
 N_LISTED = 15
 
 
@@ -66,6 +65,7 @@ def edge_list(edges: Edges, verdicts: Sequence[str], current: int | None, width:
     first = max(0, min(here - N_LISTED // 2, n - N_LISTED))
     shown = np.arange(first, min(n, first + N_LISTED))
     x, is_current = shown - first + 0.5, shown == current
+    words = [verdicts[i].replace("same", "skip") for i in shown.tolist()]
     size = min(16, width / N_LISTED / 3.7)
     title = f"Sorted edges {first + 1} to {first + len(shown)} of {n}" if n else "No edges"
     return Panel(title, width, 70, (-0.05, 0, N_LISTED + 0.05, 70)).plus(
@@ -74,11 +74,5 @@ def edge_list(edges: Edges, verdicts: Sequence[str], current: int | None, width:
         ),
         Texts(x, 15, [f"{edges.p[i]}–{edges.q[i]}" for i in shown], 0.9 * size, MUTED),
         Texts(x, 35, [brief(edges.weight[i]) for i in shown], 1.15 * size, bold=True),
-        Texts(
-            x,
-            55,
-            [WORDS[verdicts[i]] for i in shown.tolist()],
-            0.9 * size,
-            np.where(is_current, ACCENT, MUTED),
-        ),
+        Texts(x, 55, words, 0.9 * size, np.where(is_current, ACCENT, MUTED)),
     )

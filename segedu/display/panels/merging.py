@@ -53,7 +53,7 @@ class Adjacency(NamedTuple):
         places[np.unique(roots)] = nearest_members(self.spots, roots, centroids)
         return places
 
-    def marks(self, roots: np.ndarray, paint: np.ndarray, numbered: bool = False) -> list[Mark]:
+    def marks(self, roots: np.ndarray, paint: np.ndarray) -> list[Mark]:
         """Edges and nodes that are gone stay in the lists, unseen, so that a step changes little."""
         places, ends, is_root = self.places(roots), np.sort(roots[self.pairs]), roots == np.arange(len(roots))
         is_drawn = np.zeros(len(ends), bool)
@@ -62,23 +62,14 @@ class Adjacency(NamedTuple):
         corners = (places[ends] * is_drawn[:, None, None]).reshape(-1, 4).T
         weight = float(np.clip(12 / np.sqrt(is_root.sum()), 0.45, 1.6))
         x, y, x2, y2 = corners
-        nodes = Dots(
-            places[:, 0],
-            places[:, 1],
-            4.5 * weight,
-            np.where(is_root, paint, NONE),
-            np.where(is_root, BLACK, NONE),
-            weight / 1.2,
-        )
-        return [
+        marks: list[Mark] = [
             Lines(x, y, x2, y2, np.where(is_drawn, BLACK, NONE), 1.9 * weight),
             Lines(x, y, x2, y2, np.where(is_drawn, WHITE, NONE), 1.1 * weight),
-            *(
-                charts.center_marks(np.where(is_root[:, None], places, np.nan), paint)
-                if numbered
-                else [nodes]
-            ),
         ]
+        if len(roots) <= charts.MOST_NUMBERED:
+            return marks + charts.center_marks(np.where(is_root[:, None], places, np.nan), paint)
+        fill, edge = np.where(is_root, paint, NONE), np.where(is_root, BLACK, NONE)
+        return [*marks, Dots(places[:, 0], places[:, 1], 4.5 * weight, fill, edge, weight / 1.2)]
 
 
 class Dendrogram(NamedTuple):

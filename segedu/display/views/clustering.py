@@ -96,7 +96,7 @@ def lloyd_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> 
         labels = None if move.labels is None else move.labels[drawn]
         return [axes.plus(*cluster_marks(flat, labels, charts.on_page(move.centers, 1), paint), *marks)]
 
-    return Film("k-means", frames_of(moves, panels, places), notes, key_frames=first_and_last(moves))
+    return Film("k-means", frames_of(moves, panels, places), notes, key_frames=[0, 1, 2, len(moves) - 1])
 
 
 def cluster_marks(
@@ -110,10 +110,6 @@ def cluster_marks(
         color=paint[labels[few]], width=1.2, glide=True
     )
     return [spokes, charts.point_dots(points, paint[labels])]
-
-
-def first_and_last(moves: list[Move]) -> list[int]:
-    return [0, 1, 2, len(moves) - 1]
 
 
 def kmeans_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> Film:
@@ -145,7 +141,7 @@ def kmeans_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) ->
         return [picture.plus(*badges(labels, paint)), plane.axes.plus(dots, *marks)]
 
     frames = frames_of(moves, panels, [plane.flattened(lab, plane.gray) for lab in labs])
-    return Film("k-means", frames, notes, 2, first_and_last(moves), 1.2 if len(frames) < 30 else 0.5)
+    return Film("k-means", frames, notes, 2, [0, 1, 2, len(moves) - 1], 1.2 if len(frames) < 30 else 0.5)
 
 
 def rgb_centers_in_lab(centers: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segedu.display import colors
-from segedu.display.film import Film, Frame, evenly, step_budget
+from segedu.display.film import Film, Frame, spaced, step_budget
 from segedu.display.listing import Line, calling_line, last_line, local_of, running_frame, working_line
 from segedu.display.marks import BLACK, CYAN, NONE, WHITE, Dots, Panel, Regions, roots_of
 from segedu.display.panels import forest, graph, pictures
@@ -63,11 +63,8 @@ def moments(plan: Plan, stride: float) -> Iterator[Moment]:
         if number == 1:
             components = local_of(running_frame(steps), Components)
         if step.verdict == "small" and not is_sweeping and stride > 1:
-            is_sweeping, due, stride = (
-                True,
-                number,
-                sweep_stride(components, plan.args[3], plan.most_steps / stride),
-            )
+            is_sweeping, due = True, number
+            stride = sweep_stride(components, plan.args[3], plan.most_steps / stride)
         if number >= due and (stride == 1 or step.verdict != "same"):
             due = (number // stride + 1) * stride
             yield moment_of(components, step, number, line_of(step, running_frame(steps)))
@@ -159,9 +156,7 @@ def blackboard_film(plan: Plan, values: np.ndarray, edges: Edges, max_steps: int
         ends = f"from #{step.p} to #{step.q}" if step else ""
         frames.append(frame_of(moment, plan, ends, [[board, trees], [listed]]))
     notes = blackboard_notes(plan)
-    if max_steps and len(frames) > max_steps:
-        notes.append(f"Showing {max_steps} evenly chosen of {len(frames)} steps.")
-        frames = [frames[index] for index in evenly(len(frames), max_steps)]
+    frames = spaced(frames, max_steps or len(frames), notes)
     phases = [frame.phase for frame in frames]
     merges = [index for index, phase in enumerate(phases) if phase == "merge"] or [0]
     turning = phases.index("refuse") if "refuse" in phases else merges[-1]
@@ -172,11 +167,9 @@ def blackboard_film(plan: Plan, values: np.ndarray, edges: Edges, max_steps: int
 
 def blackboard_notes(plan: Plan) -> list[str]:
     values, _, sigma, *_ = plan.args
-    notes = (
-        [f"The values are blurred with sigma = {sigma:g}; for pencil and paper, pass sigma=0."]
-        if sigma > 0.01
-        else []
-    )
+    notes = []
+    if sigma > 0.01:
+        notes.append(f"The values are blurred with sigma = {sigma:g}; for pencil and paper, pass sigma=0.")
     if values.shape[2] == 3 and (values == values[..., :1]).all():
         notes.append(
             "A gray counts as three channels, so weights are √3 times the differences; "
@@ -212,13 +205,9 @@ def photo_film(plan: Plan, pixels: Pixels, max_steps: int) -> Film:
         limits = pictures.image_panel(THRESHOLDS, shape, Regions(offsets, heat, linked=True), *rings)
         ends = "from {} to {}".format(*places) if places else ""
         frames.append(frame_of(moment, plan, ends, [[regions, scale.under(limits)]]))
-    notes = (
-        [f"Showing {len(frames) - 2} evenly chosen of the algorithm's {history[-1].number:,} steps."]
-        if stride > 1
-        else []
-    )
+    note = f"Showing {len(frames) - 2} evenly chosen of the algorithm's {history[-1].number:,} steps."
     key_frames = [len(frames) // 6, len(frames) // 3, 2 * len(frames) // 3, len(frames) - 1]
-    return Film("Felzenszwalb", frames, notes, 2, key_frames, 0.35, RULE)
+    return Film("Felzenszwalb", frames, [note] if stride > 1 else [], 2, key_frames, 0.35, RULE)
 
 
 def meetings(

@@ -8,7 +8,7 @@ from segedu.display import colors
 from segedu.display.film import Film, Frame, evenly
 from segedu.display.listing import Line, calling_line, first_line, last_line, running_frame
 from segedu.display.marks import CYAN, NONE, YELLOW, Regions
-from segedu.display.panels import charts, merging, pictures
+from segedu.display.panels import merging, pictures
 from segedu.display.views import graph
 from segedu.graph.reference import Step
 from segedu.regions import reference
@@ -55,28 +55,16 @@ def mint_events(plan: Plan) -> tuple[list[Event], Hierarchy]:
         if step.verdict != "same":
             line = graph.line_of(step, running_frame(steps))
             formula = f"{inequality(step, plan.args[1])}: {step.verdict}"
-            events.append(
-                Event(
-                    step.verdict,
-                    mint_caption(step),
-                    formula,
-                    line,
-                    list(step.roots),
-                    len(merges),
-                    float(step.weight),
-                )
-            )
+            pair, weight = list(step.roots), float(step.weight)
+            events.append(Event(step.verdict, mint_caption(step), formula, line, pair, len(merges), weight))
     return events, Hierarchy(np.array(merges, int).reshape(-1, 2), np.array(heights))
 
 
 def mint_caption(step: Step) -> str:
-    outcome = (
-        "no more than MInt = {}, so they merge"
-        if step.verdict == "merge"
-        else "more than MInt = {}, so they stay apart"
-    )
+    verdict, mint = "merge" if step.verdict == "merge" else "stay apart", plain(step.mint)
+    outcome = f"{'no more' if step.verdict == 'merge' else 'more'} than MInt = {mint}, so they {verdict}"
     border = f"A border between regions {step.roots[0]} and {step.roots[1]} has ΔE = {plain(step.weight)}"
-    return f"{border}, {outcome.format(plain(step.mint))}."
+    return f"{border}, {outcome}."
 
 
 def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> Film:
@@ -108,7 +96,7 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
     for event, roots in zip(shown, history, strict=True):
         tint = Regions(labels, np.where(at_stake(event, tree, n), CYAN, NONE), opacity=0.65)
         outline = Regions(labels, NONE, YELLOW, 0.6 if n - event.n_merges > 300 else 1.1, groups=roots)
-        graph_marks = adjacency.marks(roots, paint, n <= charts.MOST_NUMBERED)
+        graph_marks = adjacency.marks(roots, paint)
         picture = pictures.image_panel(
             "Regions and their adjacency graph", labels.shape, photo, tint, outline, *graph_marks
         )

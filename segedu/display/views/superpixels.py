@@ -194,22 +194,10 @@ def shot_marks(
         marks.append(Regions(shot.strays.astype(np.int8), [NONE, CYAN], CYAN, weight))
     alive = np.flatnonzero(~np.isnan(shot.positions[:, 0]))
     y, x = shot.positions[alive].T
-    marks.append(
-        Dots(
-            x,
-            y,
-            weight * np.where(alive == focus, 4.2, 2.8),
-            np.where(alive == focus, CYAN, WHITE),
-            BLACK,
-            weight,
-            True,
-        )
-    )
-    trails = [
-        charts.trail(a[:, ::-1], b[:, ::-1], WHITE, 1.4 * weight)
-        for a, b in itertools.pairwise(shortened(path))
-    ]
-    marks[-1:-1] = trails
+    for a, b in itertools.pairwise(shortened(path)):
+        marks.append(charts.trail(a[:, ::-1], b[:, ::-1], WHITE, 1.4 * weight))
+    radius, fill = np.where(alive == focus, 4.2, 2.8), np.where(alive == focus, CYAN, WHITE)
+    marks.append(Dots(x, y, weight * radius, fill, BLACK, weight, glide=True))
     if reach is not None:
         rows, columns = reference.window(shot.positions[focus], reach)
         corners = columns.start - 0.5, rows.start - 0.5, columns.stop - 0.5, rows.stop - 0.5

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from segedu.display.film import MAX_STEPS, Film, Frame, evenly
+from segedu.display.film import MAX_STEPS, Film, Frame, evenly, spaced
 from segedu.display.listing import Line, first_line, last_line
 from segedu.display.marks import roots_of
 from segedu.display.panels import forest
@@ -101,12 +101,8 @@ class Recorder:
         if item not in self.path:
             self.path.append(item)
             parent = list(self.sets.parent)[item]
-            news = (
-                f"{item} is its own parent, so it is a root"
-                if parent == item
-                else f"the parent of {item} is {parent}"
-            )
-            self.record("climb", news, Line(frame.f_code, frame.f_lineno))
+            root, child = f"{item} is its own parent, so it is a root", f"the parent of {item} is {parent}"
+            self.record("climb", root if parent == item else child, Line(frame.f_code, frame.f_lineno))
 
     def write(self, item: int, old: int, frame: FrameType) -> None:
         new = list(self.sets.parent)[item]
@@ -152,10 +148,8 @@ def unionfind_film(
     recorder = Recorder(reference.UnionFind if kind is api.UnionFind else kind, n)
     for operation in checked(operations, n):
         recorder.run(*operation)
-    events = [recorder.events[index] for index in evenly(len(recorder.events), max_steps or MAX_STEPS)]
-    notes = []
-    if len(events) < len(recorder.events):
-        notes.append(f"Showing {len(events)} evenly chosen of {len(recorder.events):,} steps.")
+    notes: list[str] = []
+    events = spaced(recorder.events, max_steps or MAX_STEPS, notes)
     n_levels = 1 + max(int(forest.tree_layout(event.parent)[1].max()) for event in events)
     history = [roots_of(np.array(event.parent)) for event in events]
     paint, frames = forest.set_colors(history), []
