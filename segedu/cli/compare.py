@@ -79,7 +79,7 @@ def panels_for(pixels: Pixels, name: str, backend: str, meter: Meter) -> list["P
         caption = f"{console.counted(result.n_segments, 'segment')}, {method.picture.caption}"
         panels.append(captioned(method.title, caption, draw(result, method.picture, PANEL_SIZE)))
     height, width = pixels.shape[:2]
-    return [captioned(name, f"{width} wide, {height} high", result.resized(PANEL_SIZE).image), *panels]
+    return [captioned(name, f"{width} wide, {height} high", result.resized(PANEL_SIZE).raster), *panels]
 
 
 def save(figure: "Figure", path: str, extension: str) -> None:

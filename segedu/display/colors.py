@@ -6,13 +6,16 @@ import numpy as np
 
 from segedu.color.reference import lab_to_rgb
 from segedu.display.marks import BLACK, INK, NONE, WHITE
+from segedu.images import Raster
 from segedu.segmentation.palette import distinct_colors
-from segedu.segmentation.reference import touching_pairs
+from segedu.segmentation.reference import OUTSIDE, touching_pairs
 
 # Made for color-blind readers: the first seven by Okabe and Ito, the others by Paul Tol.
 FIRST_CHOICES = (0xE69F00, 0x56B4E9, 0x009E73, 0xF0E442, 0x0072B2, 0xD55E00, 0xCC79A7)
 RESERVES = (0x882255, 0x99DDFF, 0x332288, 0xFFAABB, 0x999933, 0x117733)
 SHIFTS = np.array([16, 8, 0], np.int32)
+
+TOPS = {"rgb": 255, "bands": 100, "gray": 1}  # the highest value in each space
 
 Pairs = tuple[np.ndarray, np.ndarray]
 
@@ -26,8 +29,11 @@ def unpacked(colors: np.ndarray) -> np.ndarray:
     return (np.asarray(colors)[..., None] >> SHIFTS) & 255
 
 
-def from_lab(lab: np.ndarray) -> np.ndarray:
-    return packed(255 * lab_to_rgb(np.nan_to_num(lab)))
+def of(values: np.ndarray, space: str) -> np.ndarray:
+    """The color that shows each row of values in `space`. Bands look as they do in their picture."""
+    if space == "lab":
+        return packed(255 * lab_to_rgb(np.nan_to_num(values)))
+    return packed(Raster(values[None] * (255 / TOPS[space])).picture[0])
 
 
 def palette(n: int) -> np.ndarray:
@@ -50,12 +56,12 @@ def ramp(fractions: np.ndarray) -> np.ndarray:
 
 
 def neighbors_in(labels: np.ndarray) -> Pairs:
-    """The labels of each two pixels that share a side or a corner."""
+    """The labels of each two pixels of different regions that share a side or a corner."""
     first, second = touching_pairs(labels)
-    return (
-        np.concatenate([first, labels[:-1, :-1].ravel(), labels[:-1, 1:].ravel()]),
-        np.concatenate([second, labels[1:, 1:].ravel(), labels[1:, :-1].ravel()]),
-    )
+    a = np.concatenate([first, labels[:-1, :-1].ravel(), labels[:-1, 1:].ravel()])
+    b = np.concatenate([second, labels[1:, 1:].ravel(), labels[1:, :-1].ravel()])
+    keep = (a != b) & (a != OUTSIDE) & (b != OUTSIDE)
+    return a[keep], b[keep]
 
 
 def map_colors(importance: np.ndarray, meetings: Iterable[Pairs]) -> np.ndarray:
@@ -77,7 +83,7 @@ def map_colors(importance: np.ndarray, meetings: Iterable[Pairs]) -> np.ndarray:
     choices = [NONE] * n
     for turn, region in enumerate(order):
         choices[region] = free_choice({choices[other] for other in neighbors[region]}, turn)
-    return np.append(palette(max(choices) + 1), NONE)[choices]
+    return np.append(palette(max(choices, default=NONE) + 1), NONE)[choices]
 
 
 def free_choice(taken: set[int], turn: int) -> int:

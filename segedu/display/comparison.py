@@ -10,6 +10,8 @@ from matplotlib.textpath import TextToPath
 
 from segedu.display.drawing import POINTS, blank_figure, draw_marks
 from segedu.display.marks import Panel, Photo
+from segedu.display.panels.pictures import photo_of
+from segedu.images import Raster
 
 # Lengths are in the figure's pixels. Pictures are placed one to one, so that thin lines stay sharp.
 PANEL_SIZE = 600  # the longer side of the pictures that suit this lettering
@@ -19,11 +21,11 @@ HEADING = 66
 SCREEN_SHAPE = 16 / 9
 
 
-def captioned(title: str, caption: str, picture: np.ndarray) -> Panel:
-    """H×W×3 uint8 pixels, to be drawn one to one."""
+def captioned(title: str, caption: str, picture: Raster | np.ndarray) -> Panel:
+    """An image, or the H×W×3 uint8 pixels that a result has drawn, to be placed one to one."""
     height, width = picture.shape[:2]
-    bounds = -0.5, -0.5, width - 0.5, height - 0.5
-    return Panel(title, width, height, bounds, (Photo(picture),), caption=caption)
+    photo = photo_of(picture) if isinstance(picture, Raster) else Photo(picture)
+    return Panel(title, width, height, (-0.5, -0.5, width - 0.5, height - 0.5), (photo,), caption=caption)
 
 
 def comparison_figure(panels: Sequence[Panel]) -> Figure:

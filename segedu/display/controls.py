@@ -64,6 +64,8 @@ def controls_for(algorithm: Callable[..., Any], given: dict[str, Any]) -> dict[s
         options = {stop: OTHER_STOPS[stop]}
     if not isinstance(given.get("init", ""), str):  # given centers leave nothing to draw at random
         options = {"max_iter": ROUNDS}
+    if "markers" in given:  # merging goes as far as they allow
+        defaults["n_segments"] = 1
     return {name: ((STARTS | defaults | given)[name], values) for name, values in options.items()}
 
 

@@ -153,7 +153,8 @@ class Painter:
     def regions(self, mark: Regions) -> None:
         labels = labels_of(mark)
         if np.ndim(mark.fill):
-            self._raster((255 * rgba(mark.fill, mark.opacity)).round().astype(np.uint8)[labels])
+            shades = rgba(np.append(mark.fill, NONE), mark.opacity)  # the last is for the outside
+            self._raster((255 * shades).round().astype(np.uint8)[labels])
         if mark.outline != NONE:
             x, y = cracks(labels)
             for color, width in (rgba(BLACK, 0.4), 2 * mark.width), (rgba(mark.outline), mark.width):

@@ -13,9 +13,10 @@ from segedu.display.controls import CONTROLS, Options, controls_for
 from segedu.display.encoding import encoded
 from segedu.graph import felzenszwalb
 from segedu.images import ImageLike, load_image
-from segedu.images.pixels import as_raster, is_source
+from segedu.images.pixels import is_source
 from segedu.segmentation import Segmentation
 from segedu.superpixels import slic
+from segedu.tracing.formulas import counted
 
 PICTURES = ("overlay", "mean_colors", "largest")
 USUAL_PICTURES: dict[Callable[..., Any], str] = {kmeans: "mean_colors", felzenszwalb: "largest"}
@@ -53,7 +54,7 @@ class Explorer:
 
         controls = controls_for(algorithm, settings)
         self._image = load_image(image) if is_source(image) else image  # type: ignore[arg-type]
-        self._algorithm, self._raster = algorithm, as_raster(self._image, settings.get("mask"))
+        self._algorithm = algorithm
         self._settings = settings | {name: start for name, (start, _) in controls.items()}
         self._run()  # a bad setting is an error here, not in a widget
         is_quick = algorithm is slic and self.result.labels.size <= QUICK_PIXELS
@@ -72,13 +73,13 @@ class Explorer:
 
     def _run(self) -> None:
         is_ours, name = self._algorithm in CONTROLS, getattr(self._algorithm, "__name__", "")
-        image = self._raster if is_ours else copy.deepcopy(self._image)  # others may write to it
+        image = self._image if is_ours else copy.deepcopy(self._image)  # others may write to it
         found = self._algorithm(image, **self._settings)
         name = f"segedu.{name}" if is_ours else name if name.isidentifier() else "function"
         words = [f"{key}={written(key, value)}" for key, value in self._settings.items()]
         call = f"{name}({', '.join(['image', *words])})"
         if not isinstance(found, Segmentation):
-            found, call = Segmentation(self._raster, found), f"segedu.Segmentation(image, {call})"
+            found, call = Segmentation(self._image, found), f"segedu.Segmentation(image, {call})"
         self.result, self._source = found, call
 
     def _change(self, name: str, value: Any) -> None:
@@ -101,9 +102,9 @@ class Explorer:
         drawn = small.overlay() if picture == "overlay" else getattr(self.result, picture)()
         view = Image.fromarray(drawn).resize(small.labels.shape[::-1], Image.Resampling.BOX)
         self._view.value = encoded(view, "JPEG", quality=88, subsampling=0)
-        self._status.value = (
-            f"<b>{self.result.n_segments:,} segments</b> &nbsp; <code>{html.escape(self.call)}</code>"
-        )
+        notes = f" ({', '.join(self.result.raster.notes)})" if self.result.raster.notes else ""
+        count = counted(self.result.n_segments, "segment")
+        self._status.value = f"<b>{count}</b>{notes} &nbsp; <code>{html.escape(self.call)}</code>"
 
     def __repr__(self) -> str:
         return f"<Explorer of {self.call}: run this cell to move its sliders>"
@@ -143,7 +144,7 @@ def explore(algorithm: Callable[..., Any], image: ImageLike, /, **settings: Any)
     algorithm : function
         `kmeans`, `slic`, `slic_global`, `felzenszwalb` or `merge_regions`. Or one of your own, which
         takes an image and returns H×W labels or a `Segmentation`: its numbers and bools get the controls.
-    image : array, path or Pillow image
+    image : array, path, Pillow image or measurements
         It is segmented at full size.
     **settings
         That function's own: where the sliders start, and values for what has no slider.

@@ -1,14 +1,13 @@
 """A run of an algorithm, ready to be shown."""
 
-import math
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from types import FrameType
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from segedu.display.listing import Line, running_frame
+from segedu.display.listing import Line
 from segedu.display.marks import Panel
 from segedu.runtime.backends import Plan
 
@@ -19,14 +18,23 @@ MAX_LABELS = 30_000_000
 MAX_CENTERS, MAX_ROUNDS, MAX_DISTANCES = 2000, 1000, 5 * 10**9
 
 
+class Sampler(NamedTuple):
+    """Where the readout finds the pixel under the pointer."""
+
+    name: str  # of what dc compares
+    mask: np.ndarray | None
+    colors: np.ndarray | None  # C×H×W; None if they are the CIELAB of the photo on view
+    decimals: int  # of the colors sent to a browser
+
+
 class Probe(NamedTuple):
     """What the pointer's readout needs: D² = color_weight · dc² + space_weight · ds²."""
 
-    centers: np.ndarray  # n×5: row, column, then color
+    centers: np.ndarray  # for each center: row, column, then color or bands
     color_weight: np.ndarray  # for each center
     space_weight: float
     reach: float | None  # half a window's side; None if every center sees every pixel
-    gray: bool = False  # color is the value in 0..1, not CIELAB
+    pixels: Sampler
 
 
 class Frame(NamedTuple):
@@ -63,32 +71,31 @@ def spaced(steps: Sequence[T], most: int, notes: list[str]) -> list[T]:
     return [steps[index] for index in evenly(len(steps), most)]
 
 
-def step_budget(plan: Plan, wanted: int) -> int:
+def step_budget(n_labels: int, wanted: int) -> int:
     """Every step keeps a label for each pixel or point, so a larger input gets fewer steps."""
-    return min(wanted, MAX_LABELS // math.prod(plan.args[0].shape[:-1]))
+    return min(wanted, MAX_LABELS // n_labels)
 
 
 def chosen_states(
-    plan: Plan, max_steps: int | None, notes: list[str]
-) -> Iterator[tuple[Any, Any, FrameType]]:
-    """Up to `most` evenly chosen states, each with the one before it and the frame that yielded it."""
-    most = step_budget(plan, max_steps or USUAL_STEPS)
+    plan: Plan, n_labels: int, max_steps: int | None, notes: list[str]
+) -> Iterator[tuple[Any, Any]]:
+    """Evenly chosen states, each after the one that came just before it."""
+    most = step_budget(n_labels, max_steps or USUAL_STEPS)
     n = plan.most_steps if plan.most_steps <= most else sum(1 for _ in plan.steps())
-    chosen, steps, before = set(spaced(range(n), most, notes)), plan.steps(), None
-    for index, state in enumerate(steps):
-        if index in chosen:
-            yield before, state, running_frame(steps)
-        before = state
+    chosen = set(spaced(range(n), most, notes))
+    pairs = itertools.pairwise(itertools.chain([None], plan.steps()))
+    return (pair for index, pair in enumerate(pairs) if index in chosen)
 
 
-def check_work(n_points: int, n_centers: int, max_iter: int, *, windowed: bool = False) -> None:
+def check_work(n_points: int, n_bands: int, n_centers: int, max_iter: int, *, windowed: bool = False) -> None:
     """Refuse a clustering that the reference would need minutes for."""
     if n_centers > MAX_CENTERS:
         raise ValueError(f"a player can follow at most {MAX_CENTERS:,} centers, not {n_centers:,}")
     if max_iter > MAX_ROUNDS:
         raise ValueError(f"max_iter can be at most {MAX_ROUNDS:,} in a player, not {max_iter:,}")
-    if (n := n_points * (4 if windowed else n_centers) * max_iter) > MAX_DISTANCES:
+    limit = MAX_DISTANCES * 3 // max(3, n_bands)
+    if (n := n_points * (4 if windowed else n_centers) * max_iter) > limit:
         raise ValueError(
-            f"this could take {n:,} distances, and a player's limit is {MAX_DISTANCES:,}; "
+            f"this could take {n:,} distances, and a player's limit is {limit:,}; "
             "use fewer centers, fewer rounds or a smaller image"
         )

@@ -1,17 +1,18 @@
 """The live source of a function, and which of its lines is at work."""
 
 import ast
+import dis
 import functools
 import html
 import inspect
 import keyword
 import re
 import textwrap
-from collections.abc import Callable, Generator
-from types import CodeType, FrameType
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable
+from types import CodeType
+from typing import Any, NamedTuple
 
-T = TypeVar("T")
+LOOKUPS = ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
 
 # Not `tokenize`, whose output changes between versions of Python, as a notebook's outputs then would.
 TOKEN = re.compile(
@@ -41,27 +42,12 @@ def source_of(code: CodeType) -> tuple[str, int]:
     return textwrap.dedent("".join(lines)), first
 
 
-def running_frame(generator: Generator[Any, None, Any]) -> FrameType:
-    """The frame that has just yielded, at the end of any chain of ``yield from``."""
-    inner: Any = generator
-    while inspect.isgenerator(inner.gi_yieldfrom):
-        inner = inner.gi_yieldfrom
-    return inner.gi_frame
-
-
-def local_of(frame: FrameType, kind: type[T]) -> T:
-    return next(value for value in frame.f_locals.values() if isinstance(value, kind))
-
-
-def working_line(frame: FrameType, work: str) -> Line:
-    """A generator waits at a yield, but the work was done by its last call to `work` before that."""
-    earlier = [number for number in calls_to(work, frame.f_code) if number <= frame.f_lineno]
-    return Line(frame.f_code, max(earlier, default=frame.f_lineno))
-
-
-def calling_line(function: Callable[..., Any], work: str) -> Line:
-    code = function.__code__
-    return Line(code, min(calls_to(work, code), default=code.co_firstlineno))
+def calling_line(caller: Callable[..., Any], callee: Callable[..., Any]) -> Line:
+    """The first line of `caller` that uses `callee`. Views ask on import, so a stale pair fails at once."""
+    for instruction in dis.get_instructions(caller):
+        if instruction.opname in LOOKUPS and instruction.argval == callee.__name__:
+            return Line(caller.__code__, instruction.positions.lineno)  # type: ignore[arg-type, union-attr]
+    raise LookupError(f"{caller.__qualname__} does not call {callee.__qualname__}")
 
 
 def first_line(code: CodeType) -> Line:
@@ -78,16 +64,6 @@ def next_return(line: Line) -> Line:
         first + node.lineno - 1 for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Return)
     ]
     return Line(line.code, min((number for number in returns if number > line.number), default=line.number))
-
-
-@functools.lru_cache(maxsize=64)
-def calls_to(name: str, code: CodeType) -> list[int]:
-    source, first = source_of(code)
-    return [
-        first + node.lineno - 1
-        for node in ast.walk(ast.parse(source))
-        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == name
-    ]
 
 
 def tokens(source: str) -> list[list[tuple[str, str]]]:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from segedu.segmentation.reference import relabel
+
 Each = Any
 
 # A color is 0xRRGGBB, or one of these, which follow the theme.
@@ -26,7 +28,7 @@ class Photo(NamedTuple):
 
 
 class Regions(NamedTuple):
-    labels: np.ndarray  # H×W
+    labels: np.ndarray  # H×W; a pixel that is OUTSIDE gets no fill
     fill: Each = NONE  # for each label
     outline: int = NONE
     width: float = 1.2
@@ -108,7 +110,7 @@ def roots_of(parent: np.ndarray) -> np.ndarray:
 
 def labels_of(regions: Regions) -> np.ndarray:
     if regions.groups is not None:
-        return regions.groups[regions.labels]
+        return relabel(regions.labels, regions.groups)
     if not regions.linked:
         return regions.labels
     return roots_of(regions.labels.ravel() + np.arange(regions.labels.size)).reshape(regions.labels.shape)

@@ -59,11 +59,16 @@ class Packer:
         return list(self.listings).index(line.code)
 
     def probe(self, probe: Probe) -> Json:
-        decimals = [3, 3, 4, 4, 4] if probe.gray else [3, 3, 2, 2, 2]
-        centers = [self.column(probe.centers[:, i].round(d), ("probe", i)) for i, d in enumerate(decimals)]
+        name, mask, colors, decimals = probe.pixels
+        centers = [values.round(3 if i < 2 else decimals) for i, values in enumerate(probe.centers.T)]
         return probe._asdict() | {
-            "centers": centers,
+            "centers": [self.column(values, ("probe", i)) for i, values in enumerate(centers)],
             "color_weight": self.column(probe.color_weight, "weight"),
+            "pixels": {
+                "name": name,
+                "mask": None if mask is None else self.column(mask.astype(np.uint8), "mask"),
+                "colors": None if colors is None else [self.column(each, object()) for each in colors],
+            },
         }
 
     def panel(self, panel: Panel, place: Hashable) -> Json:

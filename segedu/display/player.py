@@ -1,23 +1,18 @@
 """The public `play`."""
 
 import inspect
-import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from PIL import Image
-
 from segedu.clustering import kmeans, lloyd
 from segedu.display.film import MAX_STEPS, Film
+from segedu.display.reducing import prepare_image
 from segedu.display.views import clustering, graph, regions, superpixels, unionfind
 from segedu.graph import felzenszwalb
-from segedu.images import Pixels, as_pixels, to_8bit
 from segedu.regions import merge_regions
 from segedu.runtime import checks
 from segedu.runtime.files import FilePath, check_writable, extension_of, writing
-from segedu.segmentation import as_labels
 from segedu.superpixels import slic, slic_global
 from segedu.tracing.formulas import counted
 from segedu.tracing.stepping import plan
@@ -46,7 +41,7 @@ class Player:
     captions : list of str
         One sentence for each step.
     notes : list of str
-        What the player says under its title, such as that the image was reduced.
+        What the player says under its title, such as how the image was read and that it was reduced.
     """
 
     def __init__(self, film: Film) -> None:
@@ -150,36 +145,8 @@ def play(
             raise TypeError(f"the first argument must be one of {names}, without calling it")
         call = inspect.signature(algorithm).bind(*args, **kwargs)
         call.apply_defaults()
-        notes = reduce_image(call.arguments, max_pixels)
+        notes = prepare_image(call.arguments, max_pixels) if "image" in call.arguments else []
         film = VIEWS[algorithm](plan(algorithm, **call.arguments), call.arguments, max_steps)
         film.notes[:0] = notes
     film.title = film.title if title is None else str(title)
     return Player(film)
-
-
-def reduce_image(arguments: dict[str, Any], max_pixels: int) -> list[str]:
-    """Put pixels, no more than `max_pixels`, in place of the argument `image`. Return what to say of it."""
-    if "image" not in arguments:
-        return []
-    original = as_pixels(arguments["image"])
-    arguments["image"] = small = reduced(original, max_pixels)
-    if small is original:
-        return []
-    labels: Any = arguments.get("regions")
-    if np.shape(labels) == original.shape[:2]:
-        nearest = Image.fromarray(as_labels(labels)).resize(small.shape[1::-1], Image.Resampling.NEAREST)
-        arguments["regions"] = np.asarray(nearest)
-    elif np.ndim(labels):
-        raise ValueError(f"regions have shape {np.shape(labels)}, but the image has {original.shape[:2]}")
-    sizes = (f"{pixels.shape[0]}×{pixels.shape[1]}" for pixels in (original, small))
-    return ["Reduced from {} to {} pixels; the full image gives other segments.".format(*sizes)]
-
-
-def reduced(pixels: Pixels, max_pixels: int) -> Pixels:
-    height, width = pixels.shape[:2]
-    if height * width <= max_pixels:
-        return pixels
-    scale = math.sqrt(max_pixels / (height * width))
-    height = min(max(1, int(scale * height)), max_pixels)
-    width = min(max(1, int(scale * width)), max_pixels // height)
-    return np.asarray(Image.fromarray(to_8bit(pixels)).resize((width, height), Image.Resampling.BOX))

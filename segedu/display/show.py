@@ -2,29 +2,31 @@
 
 Each returns a new matplotlib figure, which shows itself in a notebook and has `savefig`. Given `ax`,
 it draws there and returns that instead. None imports pyplot or changes matplotlib's settings.
+A `mask` is as for the algorithms, and what lies outside one is drawn as a checkerboard.
 """
 
 import inspect
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from segedu.color import rgb_to_lab
 from segedu.display import colors, subjects
 from segedu.display.listing import Listing
 from segedu.display.marks import BLACK, NONE, YELLOW, Panel, Regions, roots_of
 from segedu.display.panels import charts, graph, merging, pictures
 from segedu.display.panels import forest as forests
-from segedu.display.views import clustering
+from segedu.display.panels.colorplane import ColorPlane, in_plane_units
 from segedu.display.views import graph as graph_view
 from segedu.graph import felzenszwalb
-from segedu.images import ImageLike, as_pixels
+from segedu.images import ImageLike, MaskLike, as_raster
 from segedu.regions.result import HierarchicalSegmentation
 from segedu.runtime import checks
 from segedu.segmentation import ClusterSegmentation, Segmentation, as_labels
+from segedu.segmentation.reference import OUTSIDE
 from segedu.tracing.formulas import counted
 from segedu.tracing.stepping import check_replayable, plan
 
@@ -69,7 +71,9 @@ def _side_by_side(
     return ax
 
 
-def image(picture: ImageLike | Segmentation, title: str = "", *, ax: Ax = None) -> Drawn:
+def image(
+    picture: ImageLike | Segmentation, title: str = "", *, mask: MaskLike = None, ax: Ax = None
+) -> Drawn:
     """One image, or a result with its boundaries.
 
     Examples
@@ -78,13 +82,14 @@ def image(picture: ImageLike | Segmentation, title: str = "", *, ax: Ax = None) 
     >>> len(segedu.show.image(segedu.sample("coffee"), "Coffee").axes)
     1
     """
-    return _drawn(subjects.picture_panel(picture), title, ax)
+    return _drawn(subjects.picture_panel(picture, mask), title, ax)
 
 
 def images(
     pictures: Mapping[Any, ImageLike | Segmentation] | Sequence[ImageLike | Segmentation],
     *,
     columns: int | None = None,
+    mask: MaskLike = None,
     ax: "Sequence[Axes] | None" = None,
 ) -> "Figure | Sequence[Axes]":
     """Images and results side by side.
@@ -94,6 +99,8 @@ def images(
     pictures : dict of title to picture, or list of pictures
     columns : int, optional
         How many go in a row; by default all of up to four, and otherwise three.
+    mask : H×W bools, optional
+        For all of the pictures.
     ax : list of Axes, optional
         One for each picture.
 
@@ -104,13 +111,14 @@ def images(
     >>> len(segedu.show.images({"Photo": photo, "SLIC": segedu.slic(photo, 50)}).axes)
     2
     """
-    return _side_by_side(subjects.picture_panel, pictures, columns, ax)
+    return _side_by_side(partial(subjects.picture_panel, mask=mask), pictures, columns, ax)
 
 
 def heatmaps(
     maps: Mapping[Any, ArrayLike] | Sequence[ArrayLike],
     *,
     columns: int | None = None,
+    mask: MaskLike = None,
     ax: "Sequence[Axes] | None" = None,
 ) -> "Figure | Sequence[Axes]":
     """H×W arrays of any numbers, such as channels or distances, each over its own key. See `images`.
@@ -121,16 +129,23 @@ def heatmaps(
     >>> lab = segedu.rgb_to_lab(segedu.sample("flower"))
     >>> figure = segedu.show.heatmaps({"L*": lab[..., 0], "a*": lab[..., 1], "b*": lab[..., 2]})
     """
-    return _side_by_side(subjects.heatmap_panel, maps, columns, ax)
+    return _side_by_side(partial(subjects.heatmap_panel, mask=mask), maps, columns, ax)
 
 
-def grid(values: ArrayLike, labels: ArrayLike | None = None, *, title: str = "", ax: Ax = None) -> Drawn:
+def grid(
+    values: ArrayLike,
+    labels: ArrayLike | None = None,
+    *,
+    title: str = "",
+    mask: MaskLike = None,
+    ax: Ax = None,
+) -> Drawn:
     """A blackboard grid with a number in each cell.
 
     Parameters
     ----------
     values : H×W numbers, up to 32×32
-        Values in 0..255 also shade their cells. For an H×W×3 image, cells show its colors and their labels.
+        Values in 0..255 also shade their cells. For colors or bands, cells show its colors and their labels.
     labels : Segmentation or H×W integers, optional
         Each region is colored and outlined.
 
@@ -139,7 +154,7 @@ def grid(values: ArrayLike, labels: ArrayLike | None = None, *, title: str = "",
     >>> import segedu
     >>> figure = segedu.show.grid([[10, 12], [90, 91]], [[0, 0], [1, 1]])
     """
-    return _drawn(subjects.grid_panel(values, labels), title, ax)
+    return _drawn(subjects.grid_panel(values, labels, mask), title, ax)
 
 
 def regions(labels: ArrayLike, *, title: str | None = None, ax: Ax = None) -> Drawn:
@@ -151,10 +166,11 @@ def regions(labels: ArrayLike, *, title: str | None = None, ax: Ax = None) -> Dr
     >>> segedu.show.regions([[5, 5, 9]]).axes[0].get_title()
     '2 regions'
     """
-    labels = as_labels(labels)
+    labels = subjects.labels_in(labels)
     small = as_labels(pictures.thinned(labels))
     mark = Regions(small, pictures.region_colors(small), BLACK if small.max() < 2000 else NONE, 0.4)
-    return _drawn(pictures.image_panel(counted(labels.max() + 1, "region"), small.shape, mark), title, ax)
+    count, backdrop = counted(labels.max() + 1, "region"), pictures.backdrop(small != OUTSIDE)
+    return _drawn(pictures.image_panel(count, small.shape, *backdrop, mark), title, ax)
 
 
 def color_plane(
@@ -162,31 +178,33 @@ def color_plane(
     centers: ArrayLike | None = None,
     *,
     title: str | None = None,
+    mask: MaskLike = None,
     ax: Ax = None,
 ) -> Drawn:
     """Up to 1,500 pixels at their a* and b*, each in its own color; for a gray image, stacked over L*.
+
+    Measurements are placed by their first two bands, or stacked over their only one.
 
     Parameters
     ----------
     picture : image, or a result of `kmeans`
         A result adds its centers.
-    centers : K×3 CIELAB colors, optional
+    centers : K×3 CIELAB colors, or a row of measurements for each, optional
 
     Examples
     --------
     >>> import segedu
     >>> figure = segedu.show.color_plane(segedu.kmeans(segedu.sample("flower"), 3))
     """
-    pixels = picture.image if isinstance(picture, Segmentation) else as_pixels(picture)
-    if centers is None and isinstance(picture, ClusterSegmentation) and picture.space != "gray":
-        centers = (
-            picture.centers if picture.space == "lab" else clustering.rgb_centers_in_lab(picture.centers)
-        )
-    labs = np.empty((0, 3)) if centers is None else subjects.table("centers", centers, 3)
-    few = pixels.reshape(-1, 3)[charts.sample_of(pixels.size // 3)][None]
-    plane = charts.ColorPlane.of(rgb_to_lab(few, backend="reference")[0], labs, 420)
-    dots = charts.point_dots(plane.points, colors.packed(pictures.photo_of(few).pixels[0]))
-    marks = charts.center_marks(plane.flattened(labs, plane.gray), colors.from_lab(labs))
+    raster = subjects.raster_of(picture, mask)
+    n_channels, (low, high) = raster.levels.shape[2], raster.value_range
+    if centers is None and isinstance(picture, ClusterSegmentation):
+        centers = in_plane_units(raster, picture.centers, picture.space)
+    given = np.empty((0, n_channels)) if centers is None else subjects.table("centers", centers, n_channels)
+    plane = ColorPlane.of(raster, given, 420)
+    fill = colors.of(given, "lab") if raster.is_picture else colors.of((given - low) / (high - low), "gray")
+    dots = charts.point_dots(plane.points, plane.own_colors)
+    marks = charts.center_marks(plane.places(given), fill)
     return _drawn(plane.axes.plus(dots, *marks), title, ax)
 
 
@@ -296,13 +314,14 @@ def pixel_graph(
     >>> import segedu
     >>> figure = segedu.show.pixel_graph([[10, 12], [90, 91]], sigma=0, feature="luminance", graph="grid4")
     """
-    call = plan(felzenszwalb, picture, k or 0, **settings)
+    raster = as_raster(picture, settings.pop("mask", None))
+    call = plan(felzenszwalb, raster, k or 0, **settings)
     if (board := graph_view.blackboard_graph(call)) is None:
         raise ValueError(
             f"a pixel graph is legible up to {graph.MAX_PIXELS} pixels, {graph.MAX_SIDE} along a side, "
             f"and {graph.MAX_EDGES} edges; crop the image"
         )
-    frames = graph_view.blackboard_film(call, *board, None).frames
+    frames = graph_view.blackboard_film(call, raster, *board, None).frames
     return _drawn(frames[0 if k is None else -1].rows[0][0], title, ax)
 
 
@@ -319,10 +338,11 @@ def thresholds(
     call = plan(felzenszwalb, picture, k, **settings)
     check_replayable(call.most_steps)
     *_, end = graph_view.moments(call, call.most_steps + 1)
-    labels, limits = roots_of(end.parent).reshape(call.args[0].shape[:2]), end.thresholds(call.args[1])
-    scale = pictures.Scale(float(limits[labels].min()), float(limits[labels].max()))
+    inside, limits = graph_view.inside_of(call), end.thresholds(call.args[1])
+    labels = np.where(inside, roots_of(end.parent).reshape(inside.shape), OUTSIDE)
+    scale = pictures.Scale(float(limits[labels[inside]].min()), float(limits[labels[inside]].max()))
     mark = Regions(labels, scale.colors(limits), BLACK, 0.3)
-    panel = pictures.image_panel(graph_view.THRESHOLDS, labels.shape, mark)
+    panel = pictures.image_panel(graph_view.THRESHOLDS, labels.shape, *pictures.backdrop(inside), mark)
     return _drawn(scale.under(panel), title, ax)
 
 
@@ -341,7 +361,7 @@ def adjacency(result: Segmentation, *, title: str = "", ax: Ax = None) -> Drawn:
     nodes, n = merging.Adjacency.of(result.labels), result.n_segments
     paint = colors.map_colors(result.sizes, [tuple(nodes.pairs.T)])
     marks = nodes.marks(np.arange(n), paint)
-    backdrop = pictures.photo_of(result.image), Regions(result.labels, NONE, YELLOW, 0.9)
+    backdrop = pictures.photo_of(result.raster), Regions(result.labels, NONE, YELLOW, 0.9)
     return _drawn(pictures.image_panel("", result.labels.shape, *backdrop, *marks), title, ax)
 
 

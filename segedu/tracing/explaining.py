@@ -8,9 +8,9 @@ import numpy as np
 
 from segedu.graph.api import felzenszwalb
 from segedu.graph.reference import Step
-from segedu.images import ImageLike, as_pixels
+from segedu.images import ImageLike, as_raster
 from segedu.runtime import checks
-from segedu.tracing.formulas import inequality, plain
+from segedu.tracing.formulas import how_read, inequality, plain
 from segedu.tracing.stepping import check_replayable, plan
 from segedu.unionfind.reference import UnionFind
 
@@ -54,11 +54,11 @@ def why(image: ImageLike, p: Pixel, q: Pixel, k: float = 300, **settings: Any) -
 
     Parameters
     ----------
-    image : array, path or Pillow image
+    image : array, path, Pillow image or measurements
     p, q : (row, column)
         Two pixels, counted from 0. They need not be neighbors.
     k, **settings
-        As for `felzenszwalb`. The graph may have up to 5 million edges.
+        As for `felzenszwalb`, with `mask`. The graph may have up to 5 million edges.
 
     Returns
     -------
@@ -75,15 +75,18 @@ def why(image: ImageLike, p: Pixel, q: Pixel, k: float = 300, **settings: Any) -
     w = 78 > min(2 + 20/2, 0 + 20/1) = 12
     It was too heavy by 66.
     """
-    pixels = as_pixels(image)
-    shape = pixels.shape[0], pixels.shape[1]
+    raster = as_raster(image, settings.pop("mask", None))
+    shape = raster.shape
     a, b = _node("p", p, shape), _node("q", q, shape)
-    call = plan(felzenszwalb, pixels, k, **settings)
+    call = plan(felzenszwalb, raster, k, **settings)
     check_replayable(call.most_steps)
+    for node in a, b:
+        if raster.mask is not None and not raster.mask.flat[node]:
+            return Explanation(False, f"{divmod(node, shape[1])} is outside the mask, so it is in no region.")
     if a == b:
         return Explanation(True, f"Both are the pixel {divmod(a, shape[1])}, so there is nothing to join.")
     settings.setdefault("backend", "reference" if call.most_steps <= FEW_EDGES else "auto")
-    labels = felzenszwalb(pixels, k, **settings).labels.ravel()
+    labels = felzenszwalb(raster, k, **settings).labels.ravel()
     joined = bool(labels[a] == labels[b])
     found = _joining(call.steps(), a, b, labels.size) if joined else _parting(call.steps(), a, b, labels)
     ending = "the same region" if joined else "different regions"
@@ -94,6 +97,7 @@ def why(image: ImageLike, p: Pixel, q: Pixel, k: float = 300, **settings: Any) -
     edge = divmod(step.p, shape[1]), divmod(step.q, shape[1])
     event = f"{_subject(step, edge, a, b, labels)} {_outcome(step)}"
     lines = [opening, event, inequality(step, k), _margin(step)]
+    lines += how_read(raster, settings.get("feature", "rgb"))
     return Explanation(joined, "\n".join(lines), step, edge, index)
 
 

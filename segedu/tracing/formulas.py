@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from segedu.graph.reference import Step
+from segedu.images import Raster
 
 
 def inequality(step: Step, k: float) -> str:
@@ -16,6 +17,15 @@ def inequality(step: Step, k: float) -> str:
         for internal, size in zip(step.internal, step.sizes, strict=True)
     )
     return f"w = {plain(w, decimals)} {'≤' if w <= mint else '>'} min({sides}) = {plain(mint, decimals)}"
+
+
+def how_read(image: Raster, space: str) -> list[str]:
+    """Sentences about what was not plain in the input, for an algorithm that was asked to work in `space`."""
+    sentences = [f"Input: {', '.join(image.notes)}."] if image.notes else []
+    if not image.is_picture:
+        top = 100 if image.space(space) == "bands" else 255
+        sentences.append(f"Distances are measured with that range scaled to 0..{top}.")
+    return sentences
 
 
 def plain(value: float | np.floating, decimals: int = 2) -> str:

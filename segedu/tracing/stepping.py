@@ -6,8 +6,7 @@ from typing import Any
 
 from segedu.clustering.api import kmeans, lloyd, plan_kmeans, plan_lloyd
 from segedu.graph.api import felzenszwalb, plan_felzenszwalb
-from segedu.images import as_raster
-from segedu.regions.api import merge_regions, plan_merge_regions
+from segedu.regions.api import image_and_regions, merge_regions, plan_merge_regions
 from segedu.runtime import checks
 from segedu.runtime.backends import Plan
 from segedu.superpixels.api import plan_slic, plan_slic_global, slic, slic_global
@@ -67,7 +66,8 @@ def plan(algorithm: Algorithm, /, *args: Any, **kwargs: Any) -> Plan:
     arguments = call.arguments
     checks.choice("backend", arguments.pop("backend"), ("auto", "reference"))
     if "image" in arguments:
-        arguments["image"] = as_raster(arguments["image"], arguments.pop("mask"))
+        mask = arguments.pop("mask")  # starting regions can bring one too
+        arguments["image"], _ = image_and_regions(arguments["image"], arguments.get("regions"), mask)
     return PLANNERS[algorithm](**arguments)
 
 

@@ -104,19 +104,14 @@ def test_the_sweep_for_min_size_is_shown():
     assert "min_size = 2" in player.captions[-2] and player.film.frames[-2].line.code.co_name == "merge_small"
 
 
-def test_the_working_line_follows_the_frame():
-    def inner():
-        first = sorted([2, 1])
-        yield first
-        second = sorted([4, 3])
-        yield second
+def test_a_line_is_found_from_the_function_that_it_calls():
+    def caller(max):
+        yield "sorted", max
+        yield sorted([2, 1])
 
-    def outer():
-        yield from inner()
-
-    steps = outer()
-    lines = [listing.working_line(listing.running_frame(steps), "sorted").text for _ in steps]
-    assert lines == ["first = sorted([2, 1])", "second = sorted([4, 3])"]
+    assert listing.calling_line(caller, sorted).text == "yield sorted([2, 1])"
+    with pytest.raises(LookupError, match="does not call max"):
+        listing.calling_line(caller, max)
 
 
 @pytest.mark.parametrize(("max_iter", "converged"), [(1, False), (100, True)])
@@ -169,7 +164,7 @@ def test_a_students_own_union_find_plays():
         ((segedu.slic, PHOTO), {"compactness": -1}, "compactness must be"),
         ((segedu.lloyd, np.arange(90_000), np.arange(1000)), {}, "distances"),
         ((segedu.felzenszwalb, np.zeros((250, 250))), {"graph": "radius", "radius": 20}, "edges"),
-        ((segedu.merge_regions, PHOTO, [[0, 1]]), {"max_pixels": 100}, "regions have shape"),
+        ((segedu.merge_regions, PHOTO, [[0, 1]]), {"max_pixels": 100}, "labels have shape"),
         ((segedu.UnionFind, 100, []), {}, "n must be between 1 and 40"),
         ((segedu.UnionFind, 3, [(0, 1)]), {}, "operations must be a list such as"),
         ((segedu.UnionFind, 3, [("find", 3)]), {}, "between 0 and 2"),

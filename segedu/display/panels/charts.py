@@ -137,38 +137,3 @@ def cost_panel(costs: Sequence[Cost], n_shown: int, width: float = 250) -> Panel
         Dots(x, y, 3 if len(costs) < 30 else 1, INK),
         Dots(x[-1:], y[-1:], 5.5, ACCENT, glide=True),
     )
-
-
-class ColorPlane(NamedTuple):
-    """Where colors go on the page: at their a* and b*, or for a gray image stacked up over their L*."""
-
-    axes: Panel
-    drawn: np.ndarray  # which pixels
-    points: np.ndarray
-    gray: bool
-
-    @classmethod
-    def of(cls, lab: np.ndarray, centers: np.ndarray, width: float = 340) -> "ColorPlane":
-        """For N×3 colors, with room for any K×3 centers."""
-        drawn, gray = sample_of(len(lab)), not lab[:, 1:].any()
-        points = np.stack([lab[drawn, 0], stacked(lab[drawn, 0])], axis=1) if gray else lab[drawn, 1:]
-        everything = np.concatenate([points, cls.flattened(centers, gray)])
-        if gray:
-            return cls(
-                plane("Pixels by lightness", everything, ("L*", ""), width, False), drawn, points, gray
-            )
-        names = "a* (green to red)", "b* (blue to yellow)"
-        return cls(plane("Pixels in the a*b* plane", everything, names, width), drawn, points, gray)
-
-    @staticmethod
-    def flattened(lab: np.ndarray, gray: bool) -> np.ndarray:
-        return lab[:, :2] * [1, 0] if gray else lab[:, 1:]
-
-
-def stacked(lightness: np.ndarray) -> np.ndarray:
-    """Each value's height, from 1, in a histogram of dots."""
-    bins = (lightness // 2).astype(int)
-    order = np.argsort(bins, kind="stable")
-    heights = np.empty(len(bins))
-    heights[order] = 1 + np.arange(len(bins)) - np.searchsorted(bins[order], bins[order])
-    return heights

@@ -6,6 +6,7 @@ import numpy as np
 
 from segedu.display import colors
 from segedu.display.marks import ACCENT, FAINT, INK, MUTED, NONE, PAPER, Boxes, Dots, Lines, Panel, Texts
+from segedu.display.panels import pictures
 from segedu.graph.edges.reference import Edges
 from segedu.tracing.formulas import plain
 
@@ -15,6 +16,11 @@ N_LISTED = 15
 
 def brief(value: float) -> str:
     return plain(value, 1 if value < 100 else 0)
+
+
+def is_gray(values: np.ndarray) -> bool:
+    """Whether one number says all about each pixel. Outside the mask, values are NaN."""
+    return not (np.ptp(values, axis=2) > 0).any()
 
 
 def graph_panel(
@@ -35,27 +41,30 @@ def graph_panel(
     along = np.where((x[edges.p] != x[edges.q]) & (y[edges.p] != y[edges.q]), 0.34, 0.5)
     label_x, label_y = (z[edges.p] + along * (z[edges.q] - z[edges.p]) for z in (x, y))
     ink = np.select([is_current, verdict == "same"], [ACCENT, MUTED], INK)
-    is_gray, radius = (values == values[..., :1]).all(), 0.235 * cell
-    on_fill = colors.legible_on(fill)
-    title = "Pixel values and edge weights" if is_gray else "Pixel numbers and edge weights"
+    is_outside, radius = np.isnan(values[..., 0]), 0.235 * cell
+    nodes = np.flatnonzero(~is_outside)
+    node_x, node_y, fill, on_fill = x[nodes], y[nodes], fill[nodes], colors.legible_on(fill[nodes])
+    title = "Pixel values and edge weights" if is_gray(values) else "Pixel numbers and edge weights"
     margin = max(0.3, (280 / cell - width + 1) / 2)
     bounds = -margin, -0.3, width - 1 + margin, height - 0.7
     panel = Panel(title, cell * (width - 1 + 2 * margin), cell * (height - 0.4), bounds).plus(
+        pictures.checkered_cells(is_outside, 0.47),
         lines(verdict == "same", FAINT, 1),
         lines(verdict == "", MUTED, 1),
         lines(is_refused & ~is_current, MUTED, 2.5, dashed=True),
         lines(is_merged, INK, 4.5),
         lines(is_current, ACCENT, 6, dashed=bool((is_current & is_refused).any())),
         Texts(label_x, label_y, [brief(w) for w in edges.weight], min(17, 0.165 * cell), ink, plate=PAPER),
-        Dots(x, y, radius, np.where(fill == NONE, PAPER, fill), INK, 1.5),
+        Dots(node_x, node_y, radius, np.where(fill == NONE, PAPER, fill), INK, 1.5),
     )
-    numbers = [f"#{node}" for node in range(x.size)]
-    if not is_gray:
-        return panel.plus(Texts(x, y, numbers, 0.7 * radius, on_fill, bold=True))
-    inside = [brief(value) for value in values[..., 0].ravel()]
+    numbers = [f"#{node}" for node in nodes]
+    if not is_gray(values):
+        return panel.plus(Texts(node_x, node_y, numbers, 0.7 * radius, on_fill, bold=True))
+    inside = [brief(value) for value in values[~is_outside, 0]]
+    size = radius * min(0.8, 2.5 / max(map(len, inside)))
     return panel.plus(
-        Texts(x, y - 0.055, inside, radius * min(0.8, 2.5 / max(map(len, inside))), on_fill, bold=True),
-        Texts(x, y + 0.115, numbers, 0.52 * radius, on_fill),
+        Texts(node_x, node_y - 0.055, inside, size, on_fill, bold=True),
+        Texts(node_x, node_y + 0.115, numbers, 0.52 * radius, on_fill),
     )
 
 

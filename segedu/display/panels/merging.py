@@ -6,7 +6,7 @@ import numpy as np
 
 from segedu.display.marks import ACCENT, BLACK, FAINT, MUTED, NONE, WHITE, Dots, Lines, Mark, Panel, Texts
 from segedu.display.panels import charts
-from segedu.segmentation.reference import means_by_label, sums_by_label, touching_pairs
+from segedu.segmentation.reference import borders, means_by_label, sizes_by_label, sums_by_label
 
 MAX_REGIONS = 5000
 
@@ -34,15 +34,13 @@ class Adjacency(NamedTuple):
     def of(cls, labels: np.ndarray) -> "Adjacency":
         n = int(labels.max()) + 1
         check_drawable(n)
-        a, b = touching_pairs(labels)
-        pairs = np.unique(np.sort([a[a != b], b[a != b]], axis=0).T, axis=0)
         grid = np.indices(labels.shape, np.int32)[::-1].reshape(2, -1).T
         centroids = means_by_label(grid, labels, n)
         x, y = np.rint(centroids).astype(int).T
-        is_outside, spots = labels[y, x] != np.arange(n), centroids.copy()
-        members = is_outside[labels.ravel()]
-        spots[is_outside] = nearest_members(grid[members], labels.ravel()[members], centroids)
-        return cls(pairs, np.bincount(labels.ravel()), centroids, spots)
+        is_astray, spots = labels[y, x] != np.arange(n), centroids.copy()
+        members = np.append(is_astray, False)[labels.ravel()]  # the last is for the outside
+        spots[is_astray] = nearest_members(grid[members], labels.ravel()[members], centroids)
+        return cls(borders(labels, n)[0], sizes_by_label(labels), centroids, spots)
 
     def places(self, roots: np.ndarray) -> np.ndarray:
         """n×2: x and y at each root, and 0 elsewhere."""

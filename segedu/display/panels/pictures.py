@@ -7,7 +7,9 @@ import numpy as np
 from segedu.display import colors
 from segedu.display.marks import FAINT, INK, MUTED, NONE, Boxes, Mark, Panel, Photo, Regions, Texts
 from segedu.display.panels import charts
-from segedu.images import Pixels, to_8bit
+from segedu.images import Mask, Raster, to_8bit
+from segedu.segmentation.palette import CHECKS, checkered
+from segedu.segmentation.reference import sizes_by_label
 
 HEIGHT, WIDEST = 320, 640  # screen pixels
 SCALE_HEIGHT = 44
@@ -29,14 +31,32 @@ def thinned(array: np.ndarray) -> np.ndarray:
     return array[::stride, ::stride]
 
 
-def photo_of(pixels: Pixels) -> Photo:
-    return Photo(to_8bit(pixels))
+def photo_of(image: Raster) -> Photo:
+    return Photo(checkered(to_8bit(image.picture), image.mask))
 
 
-def faded_gray(pixels: Pixels) -> Photo:
+def faded_gray(image: Raster) -> Photo:
     """A backdrop on which any color stands out."""
-    gray = (40 + 0.6 * to_8bit(pixels).mean(axis=2)).astype(np.uint8)
-    return Photo(np.dstack([gray] * 3))
+    gray = (40 + 0.6 * to_8bit(image.picture).mean(axis=2)).astype(np.uint8)
+    return Photo(checkered(np.dstack([gray] * 3), image.mask))
+
+
+def backdrop(mask: Mask | None) -> list[Mark]:
+    """If there is a mask, a checkerboard to show through where regions leave off."""
+    if mask is None or mask.all():
+        return []
+    return [Photo(checkered(np.empty((*mask.shape, 3), np.uint8), np.zeros_like(mask)))]
+
+
+def checkered_cells(is_outside: np.ndarray, side: float = 1) -> Boxes:
+    """On a blackboard a plain gray cell would be read as a value, so each gets a checkerboard of its own."""
+    down, across = np.indices((4, 4)).reshape(2, -1)
+    rows, columns = np.nonzero(is_outside)
+    x, y = (
+        np.add.outer(at, side * (step / 4 - 0.5)).ravel() for at, step in [(columns, across), (rows, down)]
+    )
+    fill = np.tile(colors.packed(CHECKS)[(down + across) % 2], len(rows))
+    return Boxes(x, y, x + side / 4, y + side / 4, fill)
 
 
 def close_up(panel: Panel, title: str, x: float, y: float, reach: float) -> Panel:
@@ -51,17 +71,19 @@ def close_up(panel: Panel, title: str, x: float, y: float, reach: float) -> Pane
 
 
 def region_colors(labels: np.ndarray) -> np.ndarray:
-    return colors.map_colors(np.bincount(labels.ravel()), [colors.neighbors_in(labels)])
+    return colors.map_colors(sizes_by_label(labels), [colors.neighbors_in(labels)])
 
 
-def grid_panel(title: str, texts: np.ndarray, fill: np.ndarray, labels: np.ndarray | None) -> Panel:
+def grid_panel(texts: np.ndarray, fill: np.ndarray, labels: np.ndarray | None, inside: Mask) -> Panel:
     """A table of cells with its rows and columns numbered, and heavy lines between labels."""
     height, width = texts.shape
+    texts, fill = np.where(inside, texts, ""), np.where(inside, fill, NONE)
     cell = min(56, 640 / width, 480 / height)
     y, x = np.indices(texts.shape).reshape(2, -1)
-    size = min(0.36 * cell, 1.45 * cell / max(map(len, texts.ravel())))
-    panel = Panel(title, cell * (width + 0.7), cell * (height + 0.7), (-1.1, -1.1, width - 0.4, height - 0.4))
+    size = min(0.36 * cell, 1.45 * cell / max(1, *map(len, texts.ravel())))
+    panel = Panel("", cell * (width + 0.7), cell * (height + 0.7), (-1.1, -1.1, width - 0.4, height - 0.4))
     panel = panel.plus(
+        checkered_cells(~inside),
         Boxes(x - 0.5, y - 0.5, x + 0.5, y + 0.5, fill.ravel(), FAINT, 1),
         Texts(x, y, texts.ravel(), size, colors.legible_on(fill.ravel())),
         Texts(np.arange(width), -0.78, np.arange(width).astype(str), min(13, cell / 2.4), MUTED),

@@ -1,22 +1,26 @@
 """k-means, on an image's colors or on plain points."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from segedu.clustering.reference import State
-from segedu.color.reference import rgb_to_lab
+from segedu.clustering.reference import State, assign, lloyd, update
 from segedu.display import colors
 from segedu.display.film import Film, Frame, check_work, chosen_states
-from segedu.display.listing import Line, first_line, working_line
+from segedu.display.listing import Line, calling_line, first_line
 from segedu.display.marks import MUTED, Lines, Mark, Panel, Regions
 from segedu.display.panels import charts, pictures
+from segedu.display.panels.colorplane import ColorPlane, in_plane_units
+from segedu.images import Raster
 from segedu.runtime.backends import Plan
+from segedu.segmentation.reference import OUTSIDE
 from segedu.tracing.formulas import counted, figure_of
 
 MAX_POINTS, MAX_COORDINATES = 100_000, 16
 MOST_SPOKES, MOST_TRAILS = 200, 1000
+LINES = {"assign": calling_line(lloyd, assign), "update": calling_line(lloyd, update)}
 
 
 class Move(NamedTuple):
@@ -30,19 +34,17 @@ class Move(NamedTuple):
     cost: charts.Cost | None
 
 
-def lloyd_moves(plan: Plan, max_steps: int | None, noun: str, notes: list[str]) -> list[Move]:
+def lloyd_moves(plan: Plan, n_labels: int, max_steps: int | None, noun: str, notes: list[str]) -> list[Move]:
     moves = []
-    for before, state, frame in chosen_states(plan, max_steps, notes):
+    for before, state in chosen_states(plan, n_labels, max_steps, notes):
         if before is None:
             caption = f"Start with {counted(len(state.centers), 'center')}; no {noun} belongs to one yet."
-            moves.append(Move("start", caption, first_line(frame.f_code), None, state.centers, None))
+            moves.append(Move("start", caption, first_line(lloyd.__code__), None, state.centers, None))
         cost = charts.Cost.of(state)
         caption = f"Round {state.iteration}, {state.phase}: {lloyd_news(before, state, cost.value, noun)}"
         caption += ", and max_iter stops the run." if 2 * cost.round - 1 == plan.most_steps else "."
         labels = state.labels.astype(np.int16)
-        moves.append(
-            Move(state.phase, caption, working_line(frame, state.phase), labels, state.centers, cost)
-        )
+        moves.append(Move(state.phase, caption, LINES[state.phase], labels, state.centers, cost))
     return moves
 
 
@@ -83,9 +85,9 @@ def lloyd_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> 
     points, centers, max_iter = plan.args
     if len(points) > MAX_POINTS or points.shape[1] > MAX_COORDINATES:
         raise ValueError(f"a player takes at most {MAX_POINTS:,} points of {MAX_COORDINATES} coordinates")
-    check_work(len(points), len(centers), max_iter)
+    check_work(len(points), points.shape[1], len(centers), max_iter)
     notes = ["Only the first two coordinates are drawn, but all count."] if points.shape[1] > 2 else []
-    moves, drawn = lloyd_moves(plan, max_steps, "point", notes), charts.sample_of(len(points))
+    moves, drawn = lloyd_moves(plan, len(points), max_steps, "point", notes), charts.sample_of(len(points))
     if len(drawn) < len(points):
         notes.append(f"{len(drawn):,} of the points are drawn.")
     places, flat = [charts.on_page(move.centers, 1) for move in moves], charts.on_page(points[drawn])
@@ -113,40 +115,36 @@ def cluster_marks(
 
 
 def kmeans_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> Film:
-    pixels, n_clusters, space, *_, max_iter = plan.args
-    shape, photo = pixels.shape[:2], pictures.photo_of(pixels)
-    check_work(shape[0] * shape[1], min(n_clusters, shape[0] * shape[1]), max_iter)
+    image, (pixels, n_clusters, space, *_, max_iter) = arguments["image"], plan.args
+    check_work(len(pixels), pixels.shape[1], min(n_clusters, len(pixels)), max_iter)
     notes: list[str] = []
-    moves = lloyd_moves(plan, max_steps, "pixel", notes)
-    labs = [move.centers if space == "lab" else rgb_centers_in_lab(move.centers) for move in moves]
-    plane = charts.ColorPlane.of(rgb_to_lab(pixels).reshape(-1, 3), np.concatenate(labs))
-    if not plane.gray:
-        counts = "L* counts too" if space == "lab" else "distances are measured in RGB"
-        notes.append(
-            f"The plane shows {counted(len(plane.drawn), 'pixel')}; {counts}, so clusters overlap in it."
-        )
-    paint = colors.palette(len(moves[0].centers))
+    moves = lloyd_moves(plan, math.prod(image.shape), max_steps, "pixel", notes)
+    centers = [in_plane_units(image, move.centers, space) for move in moves]
+    plane, paint = ColorPlane.of(image, np.concatenate(centers)), colors.palette(len(centers[0]))
+    if len(plane.coordinates) == 2 and pixels.shape[1] > 2:
+        shown = f"The plane shows {counted(len(plane.drawn), 'pixel')}"
+        notes.append(f"{shown}; {off_the_plane(image, space)}, so clusters overlap in it.")
+    painted = pictures.image_panel(
+        "Each pixel in its center's color", image.shape, *pictures.backdrop(image.mask)
+    )
 
     def panels(move: Move, marks: list[Mark]) -> list[Panel]:
         if move.labels is None:
-            own = colors.packed(photo.pixels.reshape(-1, 3)[plane.drawn])
-            return [
-                pictures.image_panel("The image", shape, photo),
-                plane.axes.plus(charts.point_dots(plane.points, own), *marks),
-            ]
-        labels = move.labels.reshape(shape)
-        fill = colors.from_lab(move.centers) if space == "lab" else colors.packed(move.centers)
-        picture = pictures.image_panel("Each pixel in its center's color", shape, Regions(labels, fill))
+            picture = pictures.image_panel("The image", image.shape, pictures.photo_of(image))
+            return [picture, plane.axes.plus(charts.point_dots(plane.points, plane.own_colors), *marks)]
+        labels = image.spread(move.labels, OUTSIDE)
+        picture = painted.plus(Regions(labels, colors.of(move.centers, space)), *badges(labels, paint))
         dots = charts.point_dots(plane.points, paint[move.labels[plane.drawn]])
-        return [picture.plus(*badges(labels, paint)), plane.axes.plus(dots, *marks)]
+        return [picture, plane.axes.plus(dots, *marks)]
 
-    frames = frames_of(moves, panels, [plane.flattened(lab, plane.gray) for lab in labs])
+    frames = frames_of(moves, panels, [plane.places(each) for each in centers])
     return Film("k-means", frames, notes, 2, [0, 1, 2, len(moves) - 1], 1.2 if len(frames) < 30 else 0.5)
 
 
-def rgb_centers_in_lab(centers: np.ndarray) -> np.ndarray:
-    deep = np.rint(257 * np.clip(np.nan_to_num(centers), 0, 255)).astype(np.uint16)
-    return np.where(np.isnan(centers), np.nan, rgb_to_lab(deep))
+def off_the_plane(image: Raster, space: str) -> str:
+    if not image.is_picture:
+        return f"all {image.levels.shape[2]} bands count"
+    return "L* counts too" if space == "lab" else "distances are measured in RGB"
 
 
 def badges(labels: np.ndarray, paint: np.ndarray) -> list[Mark]:
@@ -161,7 +159,7 @@ def badges(labels: np.ndarray, paint: np.ndarray) -> list[Mark]:
     if coarse.size:
         around = np.lib.stride_tricks.sliding_window_view(np.pad(coarse, 3, constant_values=-1), (7, 7))
         fellows = (around == coarse[..., None, None]).sum(axis=(2, 3))
-        for label in np.unique(coarse):
+        for label in np.setdiff1d(coarse, OUTSIDE):
             row, column = np.unravel_index(np.argmax(fellows * (coarse == label)), coarse.shape)
             places[label] = stride * column + stride // 2, stride * row + stride // 2
     return [mark._replace(glide=False) for mark in charts.center_marks(places, paint)]  # type: ignore[call-arg]

@@ -6,18 +6,22 @@ import numpy as np
 
 from segedu.display import colors
 from segedu.display.film import Film, Frame, evenly
-from segedu.display.listing import Line, calling_line, first_line, last_line, running_frame
-from segedu.display.marks import CYAN, NONE, YELLOW, Regions
+from segedu.display.listing import Line, calling_line, first_line, last_line
+from segedu.display.marks import CYAN, NONE, WHITE, YELLOW, Mark, Regions
 from segedu.display.panels import merging, pictures
 from segedu.display.views import graph
 from segedu.graph.reference import Step
-from segedu.regions import reference
+from segedu.regions import reference, sets
 from segedu.regions.hierarchy import Hierarchy, roots_after
+from segedu.regions.markers import checked_markers
 from segedu.runtime.backends import Plan
+from segedu.segmentation.reference import OUTSIDE
 from segedu.tracing.formulas import counted, inequality, plain
 
 USUAL_STEPS, FINALE = 100, 15  # the last merges are the large ones, so each of them is shown
 RULE = "cost = difference × contrast × size × border"
+MERGING = calling_line(reference.merge_cheapest, sets.Regions.merge)
+UNMARKED = 0xA5AFBB
 
 
 class Event(NamedTuple):
@@ -32,8 +36,8 @@ class Event(NamedTuple):
 
 def best_first_events(plan: Plan) -> tuple[list[Event], Hierarchy]:
     events: list[Event] = []
-    line = calling_line(reference.merge_cheapest, "merge")  # `best_first` only passes these merges on
     steps = plan.steps()
+    pair = "the cheapest pair that may merge" if plan.args[0].markers.any() else "the cheapest pair"
     while True:
         try:
             merge, number = next(steps), len(events) + 1
@@ -41,41 +45,47 @@ def best_first_events(plan: Plan) -> tuple[list[Event], Hierarchy]:
             return events, end.value
         sizes = f"{counted(merge.sizes[0], 'pixel')}) absorbs region {merge.b} ({merge.sizes[1]:,})"
         left = f"leaving {counted(merge.n_regions, 'region')}"
-        caption = f"Merge {number}: region {merge.a} ({sizes}, the cheapest pair, {left}."
+        caption = f"Merge {number}: region {merge.a} ({sizes}, {pair}, {left}."
         formula = f"{merge.cost:.3g} = " + " × ".join(f"{term:.3g}" for term in merge.terms)
-        events.append(Event("merge", caption, formula, line, [merge.a, merge.b], number, merge.height))
+        events.append(Event("merge", caption, formula, MERGING, [merge.a, merge.b], number, merge.height))
 
 
-def mint_events(plan: Plan) -> tuple[list[Event], Hierarchy]:
-    events, merges, heights, steps = [], [], [], plan.steps()
-    for step in steps:
+def mint_events(plan: Plan, measure: str) -> tuple[list[Event], Hierarchy]:
+    events, merges, heights = [], [], []
+    for step in plan.steps():
         if step.verdict == "merge":
             merges.append(step.roots if step.sizes[0] >= step.sizes[1] else step.roots[::-1])
             heights.append(float(step.weight))
         if step.verdict != "same":
-            line = graph.line_of(step, running_frame(steps))
+            line = graph.LINES[step.verdict]
             formula = f"{inequality(step, plan.args[1])}: {step.verdict}"
-            pair, weight = list(step.roots), float(step.weight)
-            events.append(Event(step.verdict, mint_caption(step), formula, line, pair, len(merges), weight))
+            caption, pair, weight = mint_caption(step, measure), list(step.roots), float(step.weight)
+            events.append(Event(step.verdict, caption, formula, line, pair, len(merges), weight))
     return events, Hierarchy(np.array(merges, int).reshape(-1, 2), np.array(heights))
 
 
-def mint_caption(step: Step) -> str:
+def mint_caption(step: Step, measure: str) -> str:
     verdict, mint = "merge" if step.verdict == "merge" else "stay apart", plain(step.mint)
     outcome = f"{'no more' if step.verdict == 'merge' else 'more'} than MInt = {mint}, so they {verdict}"
-    border = f"A border between regions {step.roots[0]} and {step.roots[1]} has ΔE = {plain(step.weight)}"
+    border = (
+        f"A border between regions {step.roots[0]} and {step.roots[1]} has {measure} = {plain(step.weight)}"
+    )
     return f"{border}, {outcome}."
 
 
 def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> Film:
-    labels, is_mint = plan.args[0].labels, arguments["criterion"] == "mint"
+    image, is_mint = arguments["image"], plan.algorithm is reference.mint
+    labels, markers = plan.args[0].labels, plan.args[0].markers
     adjacency = merging.Adjacency.of(labels)
     n = len(adjacency.sizes)
-    events, tree = mint_events(plan) if is_mint else best_first_events(plan)
+    measure = "cost" if not is_mint else "ΔE" if image.is_picture else "distance"
+    events, tree = mint_events(plan, measure) if is_mint else best_first_events(plan)
     n_merges = events[-1].n_merges if events else 0
     ending = f"Done: {counted(n, 'region')} became {n - n_merges:,}"
     if n_merges < len(tree.heights):
         ending += f"; the next merge would reach a cost of {tree.heights[n_merges]:.3g}"
+    elif not is_mint and n - n_merges > 1:
+        ending += "; each border that is left parts two markers" if markers.any() else ", and no two touch"
     borders = counted(len(adjacency.pairs), "shared border")
     start = f"Start: {counted(n, 'region')}, with an edge for each of {borders}."
     shown, notes = chosen(events, max_steps or USUAL_STEPS)
@@ -87,22 +97,37 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
     lifetimes = np.sum([roots == np.arange(n) for roots in history], axis=0)
     paint = colors.map_colors(lifetimes, (tuple(roots[adjacency.pairs].T) for roots in history))
     reach = max(event.height for event in shown)
-    dendrogram = merging.Dendrogram.of(n, tree.merges, tree.heights, "ΔE" if is_mint else "cost", reach=reach)
+    dendrogram = merging.Dendrogram.of(n, tree.merges, tree.heights, measure, reach=reach)
     if is_mint:
+        whole = "the image" if image.mask is None else "the mask"
         notes.append(
-            f"Sizes are in pixels, so k is multiplied by 1% of the image, which gives {plan.args[1]:g}."
+            f"Sizes are in pixels, so k is multiplied by 1% of {whole}, which gives {plan.args[1]:g}."
         )
-    photo, frames = pictures.photo_of(arguments["image"]), []
+    photo = pictures.image_panel("Regions and their adjacency graph", image.shape, pictures.photo_of(image))
+    frames, strokes = [], list[Mark]()
+    if markers.any():
+        notes.append("A region has its marker's color, and two markers are never joined.")
+        marked = checked_markers(arguments["markers"], image) > 0
+        strokes = [Regions(np.where(marked, labels, OUTSIDE), marker_colors(markers, np.arange(n)), WHITE)]
     for event, roots in zip(shown, history, strict=True):
+        picture = photo
+        if strokes:
+            claimed = marker_colors(markers, roots)
+            picture = picture.plus(Regions(labels, claimed, opacity=0.5))
+            paint = np.where(claimed == NONE, UNMARKED, claimed)
         tint = Regions(labels, np.where(at_stake(event, tree, n), CYAN, NONE), opacity=0.65)
         outline = Regions(labels, NONE, YELLOW, 0.6 if n - event.n_merges > 300 else 1.1, groups=roots)
-        graph_marks = adjacency.marks(roots, paint)
-        picture = pictures.image_panel(
-            "Regions and their adjacency graph", labels.shape, photo, tint, outline, *graph_marks
-        )
+        picture = picture.plus(tint, outline, *adjacency.marks(roots, paint), *strokes)
         row = [picture, dendrogram.panel(event.n_merges, paint[roots], event.height)]
         frames.append(Frame(event.phase, event.caption, [row], event.line, event.formula))
     return Film("Merging regions", frames, notes, 2, None, 0.6, graph.RULE if is_mint else RULE)
+
+
+def marker_colors(markers: np.ndarray, roots: np.ndarray) -> np.ndarray:
+    """For each starting region, the color of the marker that it has been merged with, or NONE."""
+    held, marked = np.full(len(roots), NONE), np.flatnonzero(markers)
+    held[roots[marked]] = colors.palette(len(marked))
+    return held[roots]
 
 
 def at_stake(event: Event, tree: Hierarchy, n: int) -> np.ndarray:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from segedu.display import colors
-from segedu.display.film import Film, Frame, Probe, check_work, chosen_states, evenly
-from segedu.display.listing import Line, calling_line, next_return, working_line
+from segedu.display.film import Film, Frame, Probe, Sampler, check_work, chosen_states, evenly
+from segedu.display.listing import Line, calling_line, next_return
 from segedu.display.marks import (
     BLACK,
     CYAN,
@@ -24,15 +24,25 @@ from segedu.display.marks import (
 )
 from segedu.display.panels import charts, pictures
 from segedu.display.views.clustering import lloyd_moves
-from segedu.images import Pixels
+from segedu.images import Raster
 from segedu.runtime.backends import Plan
+from segedu.segmentation.reference import OUTSIDE
 from segedu.superpixels import reference
 from segedu.superpixels.connectivity import reference as connectivity
-from segedu.superpixels.grid import grid_spacing
+from segedu.superpixels.grid import spacing_for
 from segedu.superpixels.reference import COLOR, POSITION, State
 from segedu.tracing.formulas import counted
 
-WORK = {"seed": "middles", "connect": "enforce_connectivity"}  # the other phases are named after their calls
+MOST_PROBED = 1_000_000  # pixels times bands, that a page may carry for its readout
+LINES = {
+    "seed": calling_line(reference.slic, reference.cells_and_middles),
+    "nudge": calling_line(reference.slic, reference.nudge),
+    "assign": calling_line(reference.slic, reference.assign),
+    "update": calling_line(reference.slic, reference.update),
+    "pieces": calling_line(connectivity.pieces_and_owners, connectivity.find_pieces),
+    "strays": calling_line(connectivity.pieces_and_owners, connectivity.keep_largest),
+    "connect": calling_line(connectivity.enforce_connectivity, connectivity.adopt_strays),
+}
 
 
 class Shot(NamedTuple):
@@ -46,32 +56,45 @@ class Shot(NamedTuple):
 
 
 def slic_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> Film:
-    pixels, n, _, max_iter, adaptive, _ = plan.args
-    check_work(pixels.size // 3, n, max_iter, windowed=True)
+    image, _, _, max_iter, adaptive, _ = plan.args
+    nudged = next(state for state in plan.steps() if state.phase == "nudge")
+    seeds, space = nudged.centers[:, POSITION].astype(int), image.space("lab")
+    check_work(nudged.labels.size, image.levels.shape[2], len(seeds), max_iter, windowed=True)
     notes: list[str] = []
-    shots = []
-    for before, state, frame in chosen_states(plan, max_steps, notes):
-        line = working_line(frame, WORK.get(state.phase, state.phase))
+    shots, pixels = [], sampler(image, nudged.features[..., COLOR], space, notes)
+    for before, state in chosen_states(plan, nudged.labels.size, max_steps, notes):
         if state.phase == "connect":
-            shots += connecting(before, state, frame.f_locals["seeds"])
-        else:
-            probe = Probe(state.centers, 1 / state.color_spread, state.spacing**-2, state.spacing)
-            labels = state.labels.astype(np.int16)
-            shots.append(
-                Shot(
-                    state.phase, slic_caption(before, state), line, labels, state.centers[:, POSITION], probe
-                )
-            )
-    frames = frames_of(pixels, shots, state.spacing, colors.from_lab(state.centers[:, COLOR]), windowed=True)
+            shots += connecting(before, state, seeds)
+            continue
+        probe = pixels and Probe(
+            state.centers, 1 / state.color_spread, state.spacing**-2, state.spacing, pixels
+        )
+        caption, labels = slic_caption(before, state), state.labels.astype(np.int16)
+        shots.append(
+            Shot(state.phase, caption, LINES[state.phase], labels, state.centers[:, POSITION], probe)
+        )
+    frames = frames_of(image, shots, state.spacing, colors.of(state.centers[:, COLOR], space), windowed=True)
     strays = [index for index, shot in enumerate(shots) if shot.phase == "strays"] or [len(shots) - 1]
     key_frames = [0, min(2, len(shots) - 1), *strays, len(shots)]
     return Film("SLICO" if adaptive else "SLIC", frames, notes, 2, key_frames, 1.0)
 
 
+def sampler(image: Raster, values: np.ndarray, space: str, notes: list[str]) -> Sampler | None:
+    """A page works CIELAB out from an 8-bit photo. Any other H×W×C `values` have to travel with it."""
+    name, decimals = "color" if image.is_picture else "bands", 4 if space == "gray" else 2
+    if space == "lab" and image.levels.dtype == np.uint8:
+        return Sampler(name, image.mask, None, decimals)
+    if values.size > MOST_PROBED:
+        notes.append(f"The pointer's readout needs max_pixels={MOST_PROBED // values.shape[2]} or fewer.")
+        return None
+    return Sampler(name, image.mask, np.nan_to_num(np.moveaxis(values, 2, 0)).round(decimals), decimals)
+
+
 def slic_caption(before: State, state: State) -> str:
     n, side = len(state.centers), 2 * state.spacing
     if state.phase == "seed":
-        return f"Lay {counted(n, 'seed')} on a grid, about S = {state.spacing:.1f} pixels apart."
+        where = "inside the mask" if OUTSIDE in state.labels else "on a grid"
+        return f"Lay {counted(n, 'seed')} {where}, about S = {state.spacing:.1f} pixels apart."
     shifts = np.linalg.norm((state.centers - before.centers)[:, POSITION], axis=1)
     if state.phase == "nudge":
         nudged = f"{np.count_nonzero(shifts):,} of {counted(n, 'seed')}"
@@ -89,65 +112,53 @@ def connecting(before: State, state: State, seeds: np.ndarray) -> list[Shot]:
     """The one "connect" state, slowed down into the three stages of `enforce_connectivity`."""
     labels = before.labels.copy()
     labels[tuple(seeds.T)] = np.arange(len(seeds))
-    pieces = connectivity.find_pieces(labels)
-    is_stray = connectivity.keep_largest(pieces, labels) == connectivity.STRAY
-    strays, n = is_stray[pieces], len(seeds)
+    pieces, owner = connectivity.pieces_and_owners(before.labels, seeds)
+    is_stray, n = owner == connectivity.STRAY, len(seeds)
+    strays = is_stray[pieces] & (pieces != OUTSIDE)
     lost = f"{counted(is_stray.sum(), 'stray piece')} of {counted(strays.sum(), 'pixel')} in all"
-    stages = [
-        (
-            "pieces",
-            "find_pieces",
-            f"the pixels of {counted(n, 'center')} lie in {counted(len(is_stray), 'separate piece')}",
-        ),
-        ("strays", "keep_largest", f"each center keeps its largest piece, which leaves {lost}"),
-        (
-            "connect",
-            "adopt_strays",
-            f"each stray joined the neighbor nearest in color, leaving {counted(n, 'whole superpixel')}",
-        ),
-    ]
+    whole = counted(n, "whole superpixel")
+    stages = {
+        "pieces": f"the pixels of {counted(n, 'center')} lie in {counted(len(owner), 'separate piece')}",
+        "strays": f"each center keeps its largest piece, which leaves {lost}",
+        "connect": f"each stray joined the neighbor most like it, leaving {whole}",
+    }
     return [
         Shot(
             phase,
             f"Connect: {news}.",
-            calling_line(connectivity.enforce_connectivity, work),
+            LINES[phase],
             (state.labels if phase == "connect" else labels).astype(np.int16),
             (state if phase == "connect" else before).centers[:, POSITION],
             strays=strays if phase == "strays" else None,
         )
-        for phase, work, news in stages
+        for phase, news in stages.items()
     ]
 
 
 def global_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -> Film:
-    values, ratio, n, max_iter = plan.args
-    height, width, channels = values.shape
-    check_work(height * width, n, max_iter)
-    notes = [f"Color is multiplied by {ratio:.3g}, and every center is compared with every pixel."]
-    shots = []
-    for move in lloyd_moves(plan, max_steps, "pixel", notes):
-        positions, color = (
-            move.centers[:, 1::-1] - 1,
-            np.pad(move.centers[:, 2:] / ratio, ((0, 0), (0, 3 - channels))),
-        )
-        is_alive = ~np.isnan(positions[:, 0])  # the readout skips a center of weight 0
-        probe = Probe(
-            np.nan_to_num(np.hstack([positions, color])), is_alive * ratio**2, 1, None, channels == 1
-        )
-        labels = None if move.labels is None else move.labels.reshape(height, width)
+    image, (values, ratio, n, max_iter) = arguments["image"], plan.args
+    check_work(image.n_inside, values.shape[2], n, max_iter)
+    space = "gray" if image.is_picture and values.shape[2] == 1 else image.space("lab")
+    scaled = "Color is" if image.is_picture else "Each scaled band is"
+    notes = [f"{scaled} multiplied by {ratio:.3g}, and every center is compared with every pixel."]
+    shots, pixels = [], sampler(image, values, space, notes)
+    for move in lloyd_moves(plan, values[..., 0].size, max_steps, "pixel", notes):
+        positions, color = move.centers[:, 1::-1] - 1, move.centers[:, 2:] / ratio
+        weights = ~np.isnan(positions[:, 0]) * ratio**2  # the readout skips a center of weight 0
+        probe = pixels and Probe(np.nan_to_num(np.hstack([positions, color])), weights, 1, None, pixels)
+        labels = None if move.labels is None else image.spread(move.labels, OUTSIDE)
         shots.append(Shot(move.phase, move.caption, move.line, labels, positions, probe))
-    fill = colors.from_lab(color) if channels == 3 else colors.packed(255 * color[:, [0, 0, 0]])
-    frames = frames_of(arguments["image"], shots, grid_spacing(height, width, n), fill, windowed=False)
+    frames = frames_of(image, shots, spacing_for(image, n), colors.of(color, space), windowed=False)
     return Film("Global SLIC", frames, notes, 2, [0, 1, len(shots) - 1, len(shots)], 1.0)
 
 
 def frames_of(
-    pixels: Pixels, shots: list[Shot], spacing: float, fill: np.ndarray, *, windowed: bool
+    image: Raster, shots: list[Shot], spacing: float, fill: np.ndarray, *, windowed: bool
 ) -> list[Frame]:
-    photo, focus = pictures.photo_of(pixels), lively_center(shots, pixels.shape, spacing)
+    photo, focus = pictures.photo_of(image), lively_center(shots, image.shape, spacing)
     focus_y, focus_x = (shots[0].positions[focus] + shots[-1].positions[focus]) / 2
-    whole = pictures.image_panel("Superpixels and centers", pixels.shape)
-    fine = min(1, max(0.55, spacing * whole.width / pixels.shape[1] / 36))  # thinner lines for small cells
+    whole = pictures.image_panel("Superpixels and centers", image.shape)
+    fine = min(1, max(0.55, spacing * whole.width / image.shape[1] / 36))  # thinner lines for small cells
     frames, path = [], [shots[0].positions]
 
     def row(marks: list[Mark], zoomed: list[Mark]) -> list[Panel]:
@@ -163,15 +174,16 @@ def frames_of(
         window = spacing if windowed and shot.phase == "assign" else None
         panels = row(*(shot_marks(photo, shot, path, focus, window, weight) for weight in (fine, 1.6)))
         if shot.phase == "nudge":
-            panels[1] = nudge_panel(panels[1], pixels, path[0][focus], shot.positions[focus], focus)
+            panels[1] = nudge_panel(panels[1], image, path[0][focus], shot.positions[focus], focus)
         frames.append(Frame(shot.phase, shot.caption, [panels], shot.line, probe=shot.probe))
     last = shots[-1]
     assert last.labels is not None
-    panels = row([Regions(last.labels, fill)], [Regions(last.labels, fill, WHITE, 1)])
+    backdrop = pictures.backdrop(image.mask)
+    panels = row([*backdrop, Regions(last.labels, fill)], [*backdrop, Regions(last.labels, fill, WHITE, 1)])
     panels[0] = panels[0].titled("Each superpixel in its mean color")
     in_loop = [shot.line for shot in shots if shot.line.code is shots[0].line.code]
-    n_left = len(np.unique(last.labels))
-    caption = f"Done: {counted(n_left, 'superpixel')} in place of {counted(last.labels.size, 'pixel')}."
+    n_left = len(np.unique(image.inside(last.labels)))
+    caption = f"Done: {counted(n_left, 'superpixel')} in place of {counted(image.n_inside, 'pixel')}."
     return [*frames, Frame("done", caption, [panels], next_return(in_loop[-1]))]
 
 
@@ -210,14 +222,18 @@ def shortened(path: list[np.ndarray]) -> list[np.ndarray]:
     return [path[index] for index in evenly(len(path), 13)]
 
 
-def nudge_panel(like: Panel, pixels: Pixels, old: np.ndarray, new: np.ndarray, focus: int) -> Panel:
+def nudge_panel(like: Panel, image: Raster, old: np.ndarray, new: np.ndarray, focus: int) -> Panel:
     """The gradient at the nine pixels that one seed chooses from."""
-    steepness = np.sqrt(reference.gradient(reference.pixel_features(pixels)))
+    steepness = np.sqrt(reference.gradient(reference.pixel_features(image)))
     y, x = old.astype(int)[:, None] + np.mgrid[-1:2, -1:2].reshape(2, -1)
     inside = (y >= 0) & (y < steepness.shape[0]) & (x >= 0) & (x < steepness.shape[1])
     y, x = y[inside], x[inside]
-    fill = colors.packed(pictures.photo_of(pixels).pixels[y, x])
+    is_outside = np.zeros(image.shape, bool)
+    is_outside[y, x] = np.isnan(steepness[y, x])
+    y, x = y[~is_outside[y, x]], x[~is_outside[y, x]]
+    fill = colors.packed(pictures.photo_of(image).pixels[y, x])
     marks = (
+        pictures.checkered_cells(is_outside),
         Boxes(x - 0.5, y - 0.5, x + 0.5, y + 0.5, fill, WHITE, 1),
         Texts(x, y, [f"{value:.1f}" for value in steepness[y, x]], 24, colors.legible_on(fill)),
         Boxes(new[1] - 0.46, new[0] - 0.46, new[1] + 0.46, new[0] + 0.46, NONE, CYAN, 6),

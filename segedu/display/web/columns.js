@@ -33,7 +33,7 @@ function filledIn(film, part) {
   if ("column" in part) return columnOf(film, part.column);
   const copy = Object.fromEntries(Object.entries(part).map(([name, item]) => [name, filledIn(film, item)]));
   if (copy.linked) copy.labels = rootsOf(copy.labels);
-  if (copy.groups) copy.labels = copy.labels.map((label) => copy.groups[label]);
+  if (copy.groups) copy.labels = copy.labels.map((label) => copy.groups[label] ?? label);
   if (copy.kind === "Photo") copy.photo = film.photos[copy.photo];
   return copy;
 }

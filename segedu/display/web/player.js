@@ -148,8 +148,9 @@ class Player {
     const row = Math.round(top + ((y - area.top) / area.height) * (bottom - top));
     const { photo } = this.panels[0].marks[0];
     if (row < 0 || column < 0 || row >= photo.height || column >= photo.width) return [];
-    const found = candidates(probe, this.film.lab, colorAt(photo, row, column), row, column);
-    fillReadout(box, probe, found, row, column);
+    const color = featuresAt(probe, this.film.lab, photo, row, column);
+    const found = color ? candidates(probe, color, row, column) : [];
+    fillReadout(box, probe, color, found, row, column);
     box.hidden = false;
     const beside = x + 70 + box.offsetWidth < innerWidth ? x + 70 : x - 70 - box.offsetWidth;
     box.style.left = `${Math.max(0, beside)}px`;

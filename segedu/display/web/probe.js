@@ -16,10 +16,17 @@ function colorAt(photo, row, column) {
   return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)];
 }
 
+// What the algorithm compares at a pixel, or null outside the mask.
+function featuresAt({ pixels, reach }, lab, photo, row, column) {
+  const pixel = row * photo.width + column;
+  if (pixels.mask && !pixels.mask[pixel]) return null;
+  if (pixels.colors) return pixels.colors.map((values) => values[pixel]);
+  const onGrid = (value) => (reach === null ? value : Math.round(value * lab.steps) / lab.steps);
+  return labOf(colorAt(photo, row, column), lab.shares).map(onGrid);
+}
+
 // Nearest first.
-function candidates(probe, lab, rgb, row, column) {
-  const onGrid = (value) => (probe.reach === null ? value : Math.round(value * lab.steps) / lab.steps);
-  const color = probe.gray ? [rgb[0] / 255, 0, 0] : labOf(rgb, lab.shares).map(onGrid);
+function candidates(probe, color, row, column) {
   const found = probe.color_weight.flatMap((weight, index) => {
     const [y, x, ...own] = probe.centers.map((values) => values[index]);
     if (!weight || Math.max(Math.abs(y - row), Math.abs(x - column)) > (probe.reach ?? Infinity)) return [];
@@ -42,13 +49,14 @@ function probeMarks(found, row, column) {
   ];
 }
 
-function fillReadout(box, probe, found, row, column) {
+function fillReadout(box, probe, color, found, row, column) {
   const table = element("table");
   const addRow = (tag, cells) => table.appendChild(element("tr")).append(...cells.map((cell) => element(tag, cell)));
-  addRow("th", ["center", "color dc", "space ds", "D"]);
+  addRow("th", ["center", `${probe.pixels.name} dc`, "space ds", "D"]);
   for (const { index, dc, ds, d } of found) addRow("td", [index, dc.toFixed(2), ds.toFixed(2), d.toFixed(2)]);
   table.rows[1]?.classList.add("nearest");
   const rule = probe.reach === null ? "D² = (ratio · dc)² + ds²" : "D² = (dc / m)² + (ds / S)²";
-  const body = found.length ? table : element("p", "No center's window reaches this pixel.");
+  const why = color ? "No center's window reaches this pixel." : "This pixel is outside the mask.";
+  const body = found.length ? table : element("p", why);
   box.replaceChildren(element("b", `Row ${row}, column ${column}`), element("p", rule), body);
 }
