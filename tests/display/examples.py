@@ -18,6 +18,11 @@ OPERATIONS = [
 PHOTO = segedu.sample("coffee")[::10, ::10]
 SUPERPIXELS = segedu.slic(PHOTO, 24, backend="reference")
 
+MASK = np.ones((40, 60), bool)  # two pieces, one with a hole
+MASK[:, 42:50] = MASK[14:24, 10:22] = MASK[:6] = False
+MARKERS = np.zeros((40, 60), int)
+MARKERS[9, 5:30], MARKERS[33, 21] = 7, 2
+
 PLAYERS = {
     "lloyd": lambda: segedu.play(segedu.lloyd, POINTS, POINTS[:3]),
     "kmeans": lambda: segedu.play(segedu.kmeans, PHOTO, 3, max_iter=4),
@@ -28,9 +33,16 @@ PLAYERS = {
     "photo": lambda: segedu.play(segedu.felzenszwalb, PHOTO, max_steps=12),
     "merging": lambda: segedu.play(segedu.merge_regions, PHOTO, SUPERPIXELS, n_segments=4),
     "mint": lambda: segedu.play(segedu.merge_regions, PHOTO, SUPERPIXELS, criterion="mint", k=40),
+    "bands": lambda: segedu.play(segedu.kmeans, bands(8), 3, max_iter=2, mask=MASK),
+    "markers": lambda: segedu.play(segedu.merge_regions, PHOTO, SUPERPIXELS, markers=MARKERS, mask=MASK),
 }
 
 
 def same_partition(a, b):
     a, b = np.ravel(a), np.ravel(b)
     return len(set(a)) == len(set(b)) == len(set(zip(a, b, strict=True)))
+
+
+def bands(n):
+    """Measurements in which each band differs, far from the range of a picture."""
+    return segedu.measurements(np.dstack([PHOTO[..., i % 3] * (12.0 - i) - 400 for i in range(n)]))

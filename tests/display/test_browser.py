@@ -10,11 +10,13 @@ from segedu.superpixels import reference as slic
 from tests.display.examples import (
     BOARD,
     BY_HAND,
+    MASK,
     OPERATIONS,
     PHOTO,
     PLAYERS,
     POINTS,
     SUPERPIXELS,
+    bands,
     same_partition,
 )
 
@@ -66,10 +68,14 @@ def readout(screen, row, column):
     return np.array(screen.page.locator("#readout td").all_text_contents(), float).reshape(-1, 4)
 
 
-@pytest.mark.parametrize("adaptive", [False, True])
-def test_slic_readout_equals_the_reference(watch, rng, adaptive):
-    screen = watch(segedu.play(segedu.slic, PHOTO, 12, adaptive=adaptive))
-    state = list(segedu.steps(segedu.slic, PHOTO, 12, adaptive=adaptive))[4]
+@pytest.mark.parametrize(
+    ("image", "adaptive"),
+    [(PHOTO, False), (PHOTO, True), (PHOTO / 300, False), (bands(1), False), (bands(8), True)],
+    ids=["photo", "SLICO", "16-bit", "1 band", "8 bands"],
+)
+def test_slic_readout_equals_the_reference(watch, rng, image, adaptive):
+    screen = watch(segedu.play(segedu.slic, image, 12, adaptive=adaptive))
+    state = list(segedu.steps(segedu.slic, image, 12, adaptive=adaptive))[4]
     screen.page.fill("#scrubber", "4")
     for row, column in rng.integers((40, 60), size=(15, 2)).tolist():
         expected = []
@@ -84,7 +90,7 @@ def test_slic_readout_equals_the_reference(watch, rng, adaptive):
         assert shown[0, 0] == state.labels[row, column]
 
 
-@pytest.mark.parametrize("image", [PHOTO, PHOTO[..., 1]], ids=["color", "gray"])
+@pytest.mark.parametrize("image", [PHOTO, PHOTO[..., 1], bands(2)], ids=["color", "gray", "bands"])
 def test_global_slic_shows_each_state_and_its_distances(watch, rng, image):
     screen = watch(segedu.play(segedu.slic_global, image, 12, max_iter=2))
     for state in segedu.steps(segedu.slic_global, image, 12, max_iter=2):
@@ -95,6 +101,17 @@ def test_global_slic_shows_each_state_and_its_distances(watch, rng, image):
             shown = readout(screen, row, column)
             assert np.allclose(shown[:, 3], np.sort(distances)[:5], atol=0.015)
             assert np.allclose(shown[:, 3], distances[shown[:, 0].astype(int)], atol=0.015)
+
+
+def test_outside_the_mask_there_is_a_checkerboard_and_no_distance(watch):
+    screen = watch(segedu.play(segedu.slic, bands(3), 12, mask=MASK))
+    screen.next()
+    assert len(readout(screen, 30, 30)) and "bands dc" in screen.text("#readout")
+    assert not len(readout(screen, 18, 16)) and "outside the mask" in screen.text("#readout")
+    screen.page.keyboard.press("End")
+    result = segedu.slic(bands(3), 12, mask=MASK, backend="reference")
+    for row, column in (18, 16), (18, 14), (30, 30):
+        assert np.allclose(screen.locate(column, row)["color"], result.mean_colors()[row, column], atol=1)
 
 
 def test_union_find_shows_the_parent_array_after_each_operation(watch):

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import segedu
-from tests.display.examples import SUPERPIXELS
+from tests.display.examples import MARKERS, MASK, SUPERPIXELS, bands
 
 pytest.importorskip("ipywidgets")
 
@@ -80,3 +80,11 @@ def test_a_wrapper_gets_controls_for_the_settings_that_it_is_given(photo, tmp_pa
     explorer = segedu.explore(top_half, tmp_path / "a.png", n_segments=6)
     explorer.controls["n_segments"].value = 12
     assert (explorer.result.n_segments, explorer.result.labels.shape) == (12, (20, 60))
+
+
+def test_masks_bands_and_markers_reach_the_algorithm():
+    explorer = segedu.explore(segedu.merge_regions, bands(8), mask=MASK, markers=MARKERS, backend="reference")
+    assert sorted(explorer.result.marker_of) == [0, 2, 7]
+    assert "8 bands" in explorer.widget.children[-1].value
+    again = eval(explorer.call, {"segedu": segedu, "image": bands(8), "mask": MASK, "markers": MARKERS})
+    assert np.array_equal(again, explorer.result.overlay())

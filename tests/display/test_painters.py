@@ -34,6 +34,10 @@ PROBES = {
         {(1, 1): RED, (2, 1): BLUE},
     ),
     "grouped regions": (Regions(LABELS, PAINT, groups=np.array([1, 0, 0])), {(0, 0): BLUE, (2, 1): RED}),
+    "outside": (
+        Regions(LABELS - 1, PAINT[:2], groups=np.array([1, 0])),
+        {(0, 0): WHITE, (1, 0): BLUE, (2, 1): RED},
+    ),
     "outlines": (
         Regions(LABELS, NONE, GREEN, 8),
         {(0.5, 0): GREEN, (2, 0.5): GREEN, (0.56, 0): 0x999999, (0, 0.5): WHITE, (1.5, 0): WHITE},

@@ -61,3 +61,16 @@ def test_a_close_call_gets_enough_decimals():
 def test_refusals_name_the_cause(image, p, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         segedu.why(image, p, (0, 0))
+
+
+def test_masks_and_measurements():
+    row, settings = segedu.measurements([[-10, -8, 9000, 41]]), BY_HAND | {"mask": [[1, 1, 0, 1]]}
+    assert segedu.why(row, (0, 0), (0, 1), 20, **settings).text.splitlines()[2:] == [
+        "w = 10 ≤ min(0 + 20/1, 0 + 20/1) = 20",
+        "It passed with 10 to spare.",
+        "Input: 1 band from -10 to 41, 25% outside.",
+        "Distances are measured with that range scaled to 0..255.",
+    ]
+    assert "No edge of this graph" in segedu.why(row, (0, 3), (0, 1), **settings).text
+    outside = segedu.why(row, (0, 2), (0, 2), **settings)
+    assert not outside.joined and "outside the mask" in outside.text

@@ -71,3 +71,10 @@ def test_changing_the_image_later_changes_no_state():
 def test_a_bad_call_fails_before_the_first_step(algorithm, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         segedu.steps(algorithm, IMAGE, **options)
+
+
+def test_what_starting_regions_leave_out_has_no_effect_on_the_steps():
+    regions = [[0, 1, 2, -1]]
+    one, other = (segedu.measurements([[0, 10, 90, last]]) for last in (0, 10**6))
+    steps = [list(segedu.steps(segedu.merge_regions, each, regions, n_segments=1)) for each in (one, other)]
+    assert steps[0] == steps[1] != []

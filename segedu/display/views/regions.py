@@ -7,7 +7,7 @@ import numpy as np
 from segedu.display import colors
 from segedu.display.film import Film, Frame, evenly
 from segedu.display.listing import Line, calling_line, first_line, last_line
-from segedu.display.marks import CYAN, NONE, WHITE, YELLOW, Mark, Regions
+from segedu.display.marks import CYAN, NONE, WHITE, YELLOW, Dots, Mark, Regions
 from segedu.display.panels import merging, pictures
 from segedu.display.views import graph
 from segedu.graph.reference import Step
@@ -15,7 +15,7 @@ from segedu.regions import reference, sets
 from segedu.regions.hierarchy import Hierarchy, roots_after
 from segedu.regions.markers import checked_markers
 from segedu.runtime.backends import Plan
-from segedu.segmentation.reference import OUTSIDE
+from segedu.segmentation.reference import OUTSIDE, boundaries
 from segedu.tracing.formulas import counted, inequality, plain
 
 USUAL_STEPS, FINALE = 100, 15  # the last merges are the large ones, so each of them is shown
@@ -107,8 +107,7 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
     frames, strokes = [], list[Mark]()
     if markers.any():
         notes.append("A region has its marker's color, and two markers are never joined.")
-        marked = checked_markers(arguments["markers"], image) > 0
-        strokes = [Regions(np.where(marked, labels, OUTSIDE), marker_colors(markers, np.arange(n)), WHITE)]
+        strokes = stroke_marks(checked_markers(arguments["markers"], image) > 0, labels, markers)
     for event, roots in zip(shown, history, strict=True):
         picture = photo
         if strokes:
@@ -128,6 +127,14 @@ def marker_colors(markers: np.ndarray, roots: np.ndarray) -> np.ndarray:
     held, marked = np.full(len(roots), NONE), np.flatnonzero(markers)
     held[roots[marked]] = colors.palette(len(marked))
     return held[roots]
+
+
+def stroke_marks(is_marked: np.ndarray, labels: np.ndarray, markers: np.ndarray) -> list[Mark]:
+    """The marked pixels, with a dot on each of their rim, or a single one could not be seen."""
+    fill = marker_colors(markers, np.arange(len(markers)))
+    y, x = np.nonzero(is_marked & boundaries(np.where(is_marked, labels, OUTSIDE)))
+    painted = Regions(np.where(is_marked, labels, OUTSIDE), fill)
+    return [Dots(x, y, 4.5, WHITE), painted, Dots(x, y, 3, fill[labels[y, x]])]
 
 
 def at_stake(event: Event, tree: Hierarchy, n: int) -> np.ndarray:
