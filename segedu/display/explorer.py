@@ -13,7 +13,8 @@ from segedu.display.controls import CONTROLS, Options, controls_for
 from segedu.display.encoding import encoded
 from segedu.graph import felzenszwalb
 from segedu.images import ImageLike, load_image
-from segedu.images.pixels import is_source
+from segedu.images.opening import is_source
+from segedu.regions.api import image_and_regions
 from segedu.segmentation import Segmentation
 from segedu.superpixels import slic
 from segedu.tracing.formulas import counted
@@ -53,6 +54,8 @@ class Explorer:
         import ipywidgets  # type: ignore[import-untyped]
 
         controls = controls_for(algorithm, settings)
+        if algorithm in CONTROLS:
+            image, _ = image_and_regions(image, settings.get("regions"), settings.get("mask"))
         self._image = load_image(image) if is_source(image) else image  # type: ignore[arg-type]
         self._algorithm = algorithm
         self._settings = settings | {name: start for name, (start, _) in controls.items()}

@@ -11,7 +11,8 @@ from segedu.display.panels import charts, pictures
 from segedu.display.views import clustering
 from segedu.images import ImageLike, Mask, MaskLike, Measurements, Raster, as_raster, load_image, to_8bit
 from segedu.images.checks import common_mask
-from segedu.images.pixels import as_mask, is_source
+from segedu.images.opening import is_source
+from segedu.images.pixels import as_mask
 from segedu.runtime import checks
 from segedu.segmentation import Segmentation, as_labels
 from segedu.segmentation.palette import checkered

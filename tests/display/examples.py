@@ -21,7 +21,7 @@ SUPERPIXELS = segedu.slic(PHOTO, 24, backend="reference")
 MASK = np.ones((40, 60), bool)  # two pieces, one with a hole
 MASK[:, 42:50] = MASK[14:24, 10:22] = MASK[:6] = False
 MARKERS = np.zeros((40, 60), int)
-MARKERS[9, 5:30], MARKERS[33, 21] = 7, 2
+MARKERS[9, 5:58], MARKERS[33, 21] = 7, 2  # the stroke crosses from one piece of the mask to the other
 
 PLAYERS = {
     "lloyd": lambda: segedu.play(segedu.lloyd, POINTS, POINTS[:3]),

@@ -84,7 +84,7 @@ def test_a_wrapper_gets_controls_for_the_settings_that_it_is_given(photo, tmp_pa
 
 def test_masks_bands_and_markers_reach_the_algorithm():
     explorer = segedu.explore(segedu.merge_regions, bands(8), mask=MASK, markers=MARKERS, backend="reference")
-    assert sorted(explorer.result.marker_of) == [0, 2, 7]
+    assert sorted(explorer.result.marker_of) == [2, 7]
     assert "8 bands" in explorer.widget.children[-1].value
     again = eval(explorer.call, {"segedu": segedu, "image": bands(8), "mask": MASK, "markers": MARKERS})
     assert np.array_equal(again, explorer.result.overlay())

@@ -92,13 +92,17 @@ def test_a_blackboard_leaves_outside_pixels_out():
     assert [word for word in words if "#" in word] == [f"#{node}" for node in np.flatnonzero(BOARD_MASK)]
 
 
-@pytest.mark.parametrize("max_pixels", [2400, 200])
+@pytest.mark.parametrize("max_pixels", [2400, 600])
 def test_each_marker_ends_as_one_region_even_when_reduced(max_pixels):
-    player = segedu.play(segedu.merge_regions, PHOTO, SUPERPIXELS, markers=MARKERS, max_pixels=max_pixels)
+    regions = segedu.slic(PHOTO, 24, mask=MASK, backend="reference")
+    settings = {"regions": regions, "markers": MARKERS, "mask": MASK}
+    player = segedu.play(segedu.merge_regions, PHOTO, max_pixels=max_pixels, **settings)
+    assert "do not touch, but they hold the same marker" in player.captions[-2]
     assert "became 2; each border that is left parts two markers" in player.captions[-1]
     if max_pixels == 2400:
-        result = segedu.merge_regions(PHOTO, SUPERPIXELS, markers=MARKERS, backend="reference")
-        assert same_partition(last_labels(player), result)
+        assert same_partition(
+            last_labels(player), segedu.merge_regions(PHOTO, **settings, backend="reference")
+        )
 
 
 def test_markers_that_reducing_would_join_are_refused():

@@ -12,8 +12,8 @@ from segedu.display.panels import merging, pictures
 from segedu.display.views import graph
 from segedu.graph.reference import Step
 from segedu.regions import reference, sets
-from segedu.regions.hierarchy import Hierarchy, roots_after
-from segedu.regions.markers import checked_markers
+from segedu.regions.hierarchy import Hierarchy, count_merges, roots_after
+from segedu.regions.markers import checked_markers, with_markers_joined
 from segedu.runtime.backends import Plan
 from segedu.segmentation.reference import OUTSIDE, boundaries
 from segedu.tracing.formulas import counted, inequality, plain
@@ -42,12 +42,23 @@ def best_first_events(plan: Plan) -> tuple[list[Event], Hierarchy]:
         try:
             merge, number = next(steps), len(events) + 1
         except StopIteration as end:
-            return events, end.value
+            return with_joins(events, end.value, plan)
         sizes = f"{counted(merge.sizes[0], 'pixel')}) absorbs region {merge.b} ({merge.sizes[1]:,})"
         left = f"leaving {counted(merge.n_regions, 'region')}"
         caption = f"Merge {number}: region {merge.a} ({sizes}, {pair}, {left}."
         formula = f"{merge.cost:.3g} = " + " × ".join(f"{term:.3g}" for term in merge.terms)
         events.append(Event("merge", caption, formula, MERGING, [merge.a, merge.b], number, merge.height))
+
+
+def with_joins(events: list[Event], tree: Hierarchy, plan: Plan) -> tuple[list[Event], Hierarchy]:
+    """After the reference's merges come those that `merge_regions` adds, between the parts of one marker."""
+    regions, cut = plan.args
+    whole, line = with_markers_joined(tree, regions.markers), last_line(with_markers_joined.__code__)
+    for index in range(len(tree.heights), count_merges(whole, cut, len(regions.sizes))):
+        a, b = whole.merges[index].tolist()
+        caption = f"Merge {index + 1}: regions {a} and {b} do not touch, but they hold the same marker."
+        events.append(Event("merge", caption, "", line, [a, b], index + 1, whole.heights[index]))
+    return events, whole
 
 
 def mint_events(plan: Plan, measure: str) -> tuple[list[Event], Hierarchy]:
@@ -106,7 +117,7 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
     photo = pictures.image_panel("Regions and their adjacency graph", image.shape, pictures.photo_of(image))
     frames, strokes = [], list[Mark]()
     if markers.any():
-        notes.append("A region has its marker's color, and two markers are never joined.")
+        notes.append("A region has its marker's color, and different markers are never joined.")
         strokes = stroke_marks(checked_markers(arguments["markers"], image) > 0, labels, markers)
     for event, roots in zip(shown, history, strict=True):
         picture = photo
@@ -125,7 +136,8 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
 def marker_colors(markers: np.ndarray, roots: np.ndarray) -> np.ndarray:
     """For each starting region, the color of the marker that it has been merged with, or NONE."""
     held, marked = np.full(len(roots), NONE), np.flatnonzero(markers)
-    held[roots[marked]] = colors.palette(len(marked))
+    names, which = np.unique(markers[marked], return_inverse=True)
+    held[roots[marked]] = colors.palette(len(names))[which]
     return held[roots]
 
 
