@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from segedu.segmentation.reference import relabel
+
 Each = Any
 
 # A color is 0xRRGGBB, or one of these, which follow the theme.
@@ -23,11 +25,10 @@ class Photo(NamedTuple):
     """Pixel (row, column) is a unit square centered on x = column, y = row."""
 
     pixels: np.ndarray  # H×W×3 uint8
-    opacity: float = 1
 
 
 class Regions(NamedTuple):
-    labels: np.ndarray  # H×W
+    labels: np.ndarray  # H×W; a pixel that is OUTSIDE gets no fill
     fill: Each = NONE  # for each label
     outline: int = NONE
     width: float = 1.2
@@ -89,6 +90,7 @@ class Panel(NamedTuple):
     bounds: tuple[float, float, float, float]  # x at the left, y at the top, x at the right, y at the bottom
     marks: tuple[Mark, ...] = ()
     decimals: int = 2  # of the positions sent to a browser
+    caption: str = ""  # under the title, in a comparison
 
     def plus(self, *marks: Mark) -> "Panel":
         return self._replace(marks=self.marks + marks)
@@ -108,7 +110,7 @@ def roots_of(parent: np.ndarray) -> np.ndarray:
 
 def labels_of(regions: Regions) -> np.ndarray:
     if regions.groups is not None:
-        return regions.groups[regions.labels]
+        return relabel(regions.labels, regions.groups)
     if not regions.linked:
         return regions.labels
     return roots_of(regions.labels.ravel() + np.arange(regions.labels.size)).reshape(regions.labels.shape)

@@ -47,10 +47,8 @@ def chart(
     """Empty axes. An axis without a name gets no ticks, and `whole` keeps those of x to whole numbers."""
     dx, dy = (x[1] - x[0]) / (width - LEFT - RIGHT), (y[1] - y[0]) / (height - TOP - BOTTOM)
     bounds = x[0] - LEFT * dx, y[1] + TOP * dy, x[1] + RIGHT * dx, y[0] - BOTTOM * dy
-    across, up = (
-        (ticks(x, whole, 8 if width > 400 else 5) if names[0] else np.empty(0)),
-        (ticks(y) if names[1] else np.empty(0)),
-    )
+    across = ticks(x, whole, 8 if width > 400 else 5) if names[0] else np.empty(0)
+    up = ticks(y) if names[1] else np.empty(0)
     return Panel(title, width, height, bounds, decimals=1 - math.floor(math.log10(min(dx, dy)))).plus(
         Lines(across, y[0], across, y[1], FAINT, 1),
         Lines(x[0], up, x[1], up, FAINT, 1),
@@ -139,38 +137,3 @@ def cost_panel(costs: Sequence[Cost], n_shown: int, width: float = 250) -> Panel
         Dots(x, y, 3 if len(costs) < 30 else 1, INK),
         Dots(x[-1:], y[-1:], 5.5, ACCENT, glide=True),
     )
-
-
-class ColorPlane(NamedTuple):
-    """Where colors go on the page: at their a* and b*, or for a gray image stacked up over their L*."""
-
-    axes: Panel
-    drawn: np.ndarray  # which pixels
-    points: np.ndarray
-    gray: bool
-
-    @classmethod
-    def of(cls, lab: np.ndarray, centers: np.ndarray, width: float = 340) -> "ColorPlane":
-        """For N×3 colors, with room for any K×3 centers."""
-        drawn, gray = sample_of(len(lab)), not lab[:, 1:].any()
-        points = np.stack([lab[drawn, 0], stacked(lab[drawn, 0])], axis=1) if gray else lab[drawn, 1:]
-        everything = np.concatenate([points, cls.flattened(centers, gray)])
-        if gray:
-            return cls(
-                plane("Pixels by lightness", everything, ("L*", ""), width, False), drawn, points, gray
-            )
-        names = "a* (green to red)", "b* (blue to yellow)"
-        return cls(plane("Pixels in the a*b* plane", everything, names, width), drawn, points, gray)
-
-    @staticmethod
-    def flattened(lab: np.ndarray, gray: bool) -> np.ndarray:
-        return lab[:, :2] * [1, 0] if gray else lab[:, 1:]
-
-
-def stacked(lightness: np.ndarray) -> np.ndarray:
-    """Each value's height, from 1, in a histogram of dots."""
-    bins = (lightness // 2).astype(int)
-    order = np.argsort(bins, kind="stable")
-    heights = np.empty(len(bins))
-    heights[order] = 1 + np.arange(len(bins)) - np.searchsorted(bins[order], bins[order])
-    return heights

@@ -6,7 +6,7 @@ import numpy as np
 
 from segedu.display.marks import ACCENT, BLACK, FAINT, MUTED, NONE, WHITE, Dots, Lines, Mark, Panel, Texts
 from segedu.display.panels import charts
-from segedu.segmentation.reference import means_by_label, sums_by_label, touching_pairs
+from segedu.segmentation.reference import borders, means_by_label, sizes_by_label, sums_by_label
 
 MAX_REGIONS = 5000
 
@@ -34,15 +34,13 @@ class Adjacency(NamedTuple):
     def of(cls, labels: np.ndarray) -> "Adjacency":
         n = int(labels.max()) + 1
         check_drawable(n)
-        a, b = touching_pairs(labels)
-        pairs = np.unique(np.sort([a[a != b], b[a != b]], axis=0).T, axis=0)
         grid = np.indices(labels.shape, np.int32)[::-1].reshape(2, -1).T
         centroids = means_by_label(grid, labels, n)
         x, y = np.rint(centroids).astype(int).T
-        is_outside, spots = labels[y, x] != np.arange(n), centroids.copy()
-        members = is_outside[labels.ravel()]
-        spots[is_outside] = nearest_members(grid[members], labels.ravel()[members], centroids)
-        return cls(pairs, np.bincount(labels.ravel()), centroids, spots)
+        is_astray, spots = labels[y, x] != np.arange(n), centroids.copy()
+        members = np.append(is_astray, False)[labels.ravel()]  # the last is for the outside
+        spots[is_astray] = nearest_members(grid[members], labels.ravel()[members], centroids)
+        return cls(borders(labels, n)[0], sizes_by_label(labels), centroids, spots)
 
     def places(self, roots: np.ndarray) -> np.ndarray:
         """n×2: x and y at each root, and 0 elsewhere."""
@@ -53,7 +51,7 @@ class Adjacency(NamedTuple):
         places[np.unique(roots)] = nearest_members(self.spots, roots, centroids)
         return places
 
-    def marks(self, roots: np.ndarray, paint: np.ndarray, numbered: bool = False) -> list[Mark]:
+    def marks(self, roots: np.ndarray, paint: np.ndarray) -> list[Mark]:
         """Edges and nodes that are gone stay in the lists, unseen, so that a step changes little."""
         places, ends, is_root = self.places(roots), np.sort(roots[self.pairs]), roots == np.arange(len(roots))
         is_drawn = np.zeros(len(ends), bool)
@@ -62,23 +60,14 @@ class Adjacency(NamedTuple):
         corners = (places[ends] * is_drawn[:, None, None]).reshape(-1, 4).T
         weight = float(np.clip(12 / np.sqrt(is_root.sum()), 0.45, 1.6))
         x, y, x2, y2 = corners
-        nodes = Dots(
-            places[:, 0],
-            places[:, 1],
-            4.5 * weight,
-            np.where(is_root, paint, NONE),
-            np.where(is_root, BLACK, NONE),
-            weight / 1.2,
-        )
-        return [
+        marks: list[Mark] = [
             Lines(x, y, x2, y2, np.where(is_drawn, BLACK, NONE), 1.9 * weight),
             Lines(x, y, x2, y2, np.where(is_drawn, WHITE, NONE), 1.1 * weight),
-            *(
-                charts.center_marks(np.where(is_root[:, None], places, np.nan), paint)
-                if numbered
-                else [nodes]
-            ),
         ]
+        if len(roots) <= charts.MOST_NUMBERED:
+            return marks + charts.center_marks(np.where(is_root[:, None], places, np.nan), paint)
+        fill, edge = np.where(is_root, paint, NONE), np.where(is_root, BLACK, NONE)
+        return [*marks, Dots(places[:, 0], places[:, 1], 4.5 * weight, fill, edge, weight / 1.2)]
 
 
 class Dendrogram(NamedTuple):

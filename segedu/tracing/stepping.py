@@ -6,14 +6,14 @@ from typing import Any
 
 from segedu.clustering.api import kmeans, lloyd, plan_kmeans, plan_lloyd
 from segedu.graph.api import felzenszwalb, plan_felzenszwalb
-from segedu.images import as_raster
-from segedu.regions.api import merge_regions, plan_merge_regions
+from segedu.regions.api import image_and_regions, merge_regions, plan_merge_regions
 from segedu.runtime import checks
 from segedu.runtime.backends import Plan
 from segedu.superpixels.api import plan_slic, plan_slic_global, slic, slic_global
 
 Algorithm = Callable[..., Any]
 
+MAX_EDGES = 5_000_000  # the reference judges about half a million a second
 PLANNERS: dict[Algorithm, Callable[..., Plan]] = {
     kmeans: plan_kmeans,
     lloyd: plan_lloyd,
@@ -66,5 +66,14 @@ def plan(algorithm: Algorithm, /, *args: Any, **kwargs: Any) -> Plan:
     arguments = call.arguments
     checks.choice("backend", arguments.pop("backend"), ("auto", "reference"))
     if "image" in arguments:
-        arguments["image"] = as_raster(arguments["image"], arguments.pop("mask"))
+        mask = arguments.pop("mask")  # starting regions can bring one too
+        arguments["image"], _ = image_and_regions(arguments["image"], arguments.get("regions"), mask)
     return PLANNERS[algorithm](**arguments)
+
+
+def check_replayable(n_edges: int) -> None:
+    if n_edges > MAX_EDGES:
+        raise ValueError(
+            f"this graph has about {n_edges:,} edges, and at most {MAX_EDGES:,} can be replayed one by one; "
+            "crop or shrink the image, or use a graph with fewer neighbors"
+        )
