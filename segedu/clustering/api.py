@@ -136,7 +136,9 @@ def plan_kmeans(
         )
     seed, max_iter = checks.integer("seed", seed, 0, 2**64 - 1), checks.integer("max_iter", max_iter, 1)
     pixels = image.inside(image.levels)
-    cost = Cost(15 * pixels.size + lloyd_time(*pixels.shape, min(n_clusters, len(pixels)), max_iter), 2)
+    cost = Cost(
+        15 * pixels.size + lloyd_time(len(pixels), pixels.shape[1], min(n_clusters, len(pixels)), max_iter), 2
+    )
     return Plan(reference.kmeans, (pixels, n_clusters, space, start, seed, max_iter), 2 * max_iter, cost)
 
 

@@ -1,4 +1,7 @@
-"""k-means by Lloyd's algorithm (1982), started by k-means++ (Arthur and Vassilvitskii, 2007)."""
+"""k-means by Lloyd's algorithm (1982), started by k-means++ (Arthur and Vassilvitskii, 2007).
+
+Each `yield` hands a snapshot to whoever is watching. You can skip those lines.
+"""
 
 from collections.abc import Generator
 from typing import NamedTuple
@@ -76,10 +79,10 @@ def choose_centers(points: Points, n_clusters: int, random: SplitMix64) -> Cente
 
     D(x) is the distance from x to the nearest center so far. Once all are 0, no more can be drawn.
     """
-    centers = [points[random.below(len(points))]]
+    centers = [points[random.below(len(points))]]  # step 1a: all points have the same chance
     d_squared = squared_distance(points, centers[0])
     while len(centers) < n_clusters and d_squared.any():
-        centers.append(points[draw(lottery_tickets(d_squared), random)])
+        centers.append(points[draw(lottery_tickets(d_squared), random)])  # step 1b: D(x)² / Σ D²
         d_squared = np.minimum(d_squared, squared_distance(points, centers[-1]))
     return np.array(centers, np.float64)
 
@@ -88,7 +91,7 @@ def random_centers(points: Points, n_clusters: int, random: SplitMix64) -> Cente
     """Draw points with equal chances, but never one that equals a center so far."""
     centers, unused = list[np.ndarray](), np.ones(len(points), bool)
     while len(centers) < n_clusters and unused.any():
-        centers.append(points[draw(unused, random)])
+        centers.append(points[draw(unused, random)])  # each True is one lottery ticket
         unused &= squared_distance(points, centers[-1]) > 0
     return np.array(centers, np.float64)
 
@@ -97,7 +100,7 @@ def kmeans(
     pixels: np.ndarray, n_clusters: int, space: str, init: str | Centers, seed: int, max_iter: int
 ) -> Generator[State, None, Fit]:
     """Cluster a list of pixels by color alone. `init` is the starting centers, or a way to draw them."""
-    points = to_grid(list(colors(pixels, space).T))
+    points = to_grid(list(colors(pixels, space).T))  # the colors, rounded a little so that sums are exact
     if isinstance(init, str):
         start = {"k-means++": choose_centers, "random": random_centers}[init]
         init = start(points, n_clusters, SplitMix64(seed))

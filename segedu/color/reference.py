@@ -26,7 +26,7 @@ RGB_TO_XYZ = np.array(
         [0.0193339, 0.1191920, 0.9503041],
     ]
 )
-WHITE = ordered_sum(RGB_TO_XYZ)  # Xn, Yn, Zn: what R = G = B = 1 gives, which is daylight (D65)
+WHITE = ordered_sum(RGB_TO_XYZ)  # Xn, Yn, Zn: the rows' sums, which R = G = B = 1 gives. It is daylight, D65
 RGB_TO_RELATIVE_XYZ = RGB_TO_XYZ / WHITE[:, None]  # this gives X/Xn, Y/Yn, Z/Zn
 KNEE, SLOPE = 216 / 24389, 841 / 108  # (6/29)³ and (29/6)²/3
 
@@ -57,7 +57,7 @@ def linear_table(dtype: np.dtype) -> Values:
 
 def rgb_to_lab(pixels: np.ndarray) -> np.ndarray:
     """H×W×3 integers to H×W×3 L*, a*, b*."""
-    light = linear_table(pixels.dtype)[pixels]
+    light = linear_table(pixels.dtype)[pixels]  # to_linear(pixels / white), looked up
     return np.stack(linear_to_lab(light[..., 0], light[..., 1], light[..., 2]), axis=-1)
 
 
@@ -99,7 +99,7 @@ LUMINANCE = np.array([0.298912, 0.586610, 0.114478])
 
 def levels(pixels: np.ndarray) -> np.ndarray:
     """Each channel on the scale 0..255, whatever the depth."""
-    return pixels if pixels.dtype == np.uint8 else pixels / 257
+    return pixels if pixels.dtype == np.uint8 else pixels / 257  # 65535 = 255 × 257
 
 
 def luminance(pixels: np.ndarray) -> Values:

@@ -1,7 +1,7 @@
 """Efficient graph-based image segmentation (Felzenszwalb and Huttenlocher, 2004).
 
 Take the edges from lightest to heaviest. Merge two components when the edge between them is no
-heavier than what both already hold inside, give or take an allowance that shrinks as they grow.
+heavier than what both already hold inside, plus an allowance that shrinks as they grow.
 """
 
 from collections.abc import Generator, Iterator
@@ -27,7 +27,7 @@ class Step(NamedTuple):
     sizes: tuple[int, int]
     internal: tuple[Weight, Weight]  # Int
     tau: tuple[Weight, Weight]
-    mint: Weight
+    mint: Weight  # MInt
 
 
 class Components(UnionFind):

@@ -115,7 +115,7 @@ def image_and_regions(
 
 
 def _check_borders(labels: np.ndarray) -> None:
-    """Count the pairs that touch, strip by strip. Scattered labels are slow even to renumber, so this is first."""
+    """Count the pairs that touch, strip by strip. Scattered labels are slow even to renumber."""
     if labels.ndim != 2 or labels.dtype.kind not in "iuf" or 2 * labels.size <= MAX_BORDERS:
         return
     if (
@@ -130,7 +130,8 @@ def _check_borders(labels: np.ndarray) -> None:
         pairs = pairs[np.diff(pairs, prepend=pairs[:1] - 1) != 0]
         if len(pairs) > MAX_BORDERS:
             raise ValueError(
-                f"more pairs of regions touch than the limit of {MAX_BORDERS:,}; start from fewer or less scattered regions"
+                f"more pairs of regions touch than the limit of {MAX_BORDERS:,}; "
+                "start from fewer or less scattered regions"
             )
 
 

@@ -1,7 +1,7 @@
 """Two ways to merge the regions of an adjacency graph.
 
 `best_first` merges the cheapest pair of neighbors again and again, until no pair is left.
-`mint` is Felzenszwalb and Huttenlocher's rule, with regions in place of pixels.
+`mint` is Felzenszwalb and Huttenlocher's MInt rule, with regions in place of pixels.
 """
 
 from collections.abc import Generator, Iterator
@@ -27,7 +27,7 @@ class Merge(NamedTuple):
     length: int  # of the border between them, in pixel sides
     terms: cost.Terms
     cost: float  # the product of the terms
-    height: float  # the highest cost so far: a merge can make the next one cheaper
+    height: float  # in the tree of merges: the highest cost so far, since a merge can make the next cheaper
     n_regions: int  # left after the merge
 
 
@@ -36,7 +36,7 @@ def ordered(a: int, b: int) -> Pair:
 
 
 def price(regions: Regions, a: int, b: int) -> cost.Terms:
-    """The four terms of the cost of merging two neighbors."""
+    """The four terms whose product is the cost of merging two neighbors. `cost.py` explains each."""
     length, contrast_sum = regions.borders[a][b]
     size = cost.joint_size(regions.sizes[a], regions.sizes[b])
     return cost.Terms(
@@ -47,28 +47,38 @@ def price(regions: Regions, a: int, b: int) -> cost.Terms:
     )
 
 
+def is_refused(regions: Regions, a: int, b: int) -> bool:
+    """A user can mark pixels as belonging to segment 1, 2, 3... Two different markers are never joined."""
+    both_marked = regions.markers[a] != 0 and regions.markers[b] != 0
+    return both_marked and regions.markers[a] != regions.markers[b]
+
+
 def merge_cheapest(graph: Graph) -> Iterator[Merge]:
     """Price every border. Then merge across the cheapest, price the new region's borders, and repeat."""
     regions, prices, height = Regions(graph), Prices(), 0.0
     for a, b in graph.pairs.tolist():
         prices.set((a, b), price(regions, a, b))
     while prices:
-        paid, (a, b), terms = prices.pop_cheapest()
-        if 0 != regions.markers[a] != regions.markers[b] != 0:  # two different markers are never joined
+        least_cost, (a, b), terms = prices.pop_cheapest()
+        if is_refused(regions, a, b):
             continue
         if regions.sizes[a] < regions.sizes[b]:  # the larger absorbs the smaller
             a, b = b, a
         sizes, length = (regions.sizes[a], regions.sizes[b]), regions.borders[a][b].length
         for c in regions.borders[b]:
             prices.drop(ordered(b, c))
-        for c in regions.merge(a, b):
+        neighbors = regions.merge(a, b)
+        for c in neighbors:
             prices.set(ordered(a, c), price(regions, a, c))
-        height = max(height, paid)
-        yield Merge(a, b, sizes, length, terms, paid, height, regions.n_sets)
+        height = max(height, least_cost)
+        yield Merge(a, b, sizes, length, terms, least_cost, height, regions.n_sets)
 
 
 def best_first(graph: Graph, cut: Cut) -> Generator[Merge, None, Hierarchy]:
-    """The merges below the cut are the steps. The rest are made too, so that it can be moved later."""
+    """Merge to the very end, but yield only the merges before `cut`, the place where the user wants to stop.
+
+    The later ones are kept so that the result can be cut somewhere else.
+    """
     merges, heights = [], []
     for merge in merge_cheapest(graph):
         merges.append((merge.a, merge.b))

@@ -2,7 +2,6 @@
 
 import functools
 import importlib
-import inspect
 import math
 import sys
 import time
@@ -96,7 +95,7 @@ def cannot_compile(error: Exception) -> CannotCompile:
 
 
 def _result(outcome: Any, most_steps: int, deadline: float = math.inf) -> Any:
-    return progress.finish(outcome, most_steps, deadline) if inspect.isgenerator(outcome) else outcome
+    return progress.finish(outcome, most_steps, deadline) if isinstance(outcome, Generator) else outcome
 
 
 def _kind(arg: Any) -> str:

@@ -25,7 +25,7 @@ def relabel(labels: Labels, new: np.ndarray) -> Labels:
     return np.append(new, np.int32(OUTSIDE))[labels]
 
 
-def neighbor(values: np.ndarray, step: int, axis: int) -> np.ndarray:
+def shifted(values: np.ndarray, step: int, axis: int) -> np.ndarray:
     """For each pixel, the value one step along an axis. At the border, or beside NaN, it is its own."""
     others = values.take(np.arange(values.shape[axis]) + step, axis, mode="clip")
     return np.where(np.isnan(values + others), values, others)

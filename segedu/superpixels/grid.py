@@ -22,7 +22,10 @@ def spacing_for(image: Raster, n: int) -> float:
 
 
 def grid_cells(height: int, width: int, n: int) -> Cells:
-    """Cut the image into n rectangles, as square as may be, listed row by row."""
+    """Cut the image into n rectangles, as square as may be, listed row by row.
+
+    The paper steps S pixels each way, which gives about n. Here rows may differ by a cell, to give exactly n.
+    """
     n_rows = math.floor(math.sqrt(n * height / width) + 0.5)
     n_rows = min(max(n_rows, math.ceil(n / width)), n, height)
     first = np.arange(n_rows + 1) * n // n_rows  # the first cell of each row
@@ -45,7 +48,7 @@ def middles(cells: Cells) -> np.ndarray:
     return (cells[:, 0::2] + cells[:, 1::2] - 1) // 2
 
 
-# A mask may have any shape, and be in several pieces: its islands.
+# The rest is needed only with a mask, which may have any shape and be in several pieces: its islands.
 
 
 def mask_cells(islands: Labels, n: int) -> tuple[Labels, np.ndarray]:

@@ -15,11 +15,11 @@ from segedu.clustering.reference import Fit
 from segedu.color.reference import colors
 from segedu.images import Raster
 from segedu.runtime.exact import ordered_sum, rounded
-from segedu.segmentation.reference import Labels, means_by_label, neighbor
+from segedu.segmentation.reference import Labels, means_by_label, shifted
 from segedu.superpixels.connectivity.reference import enforce_connectivity, find_islands
 from segedu.superpixels.grid import cell_labels, grid_cells, mask_cells, middles, spacing_for
 
-Features = np.ndarray  # H×W×5: row, column, L*, a*, b*. Outside the mask, the color is NaN
+Features = np.ndarray  # H×W×5: row, column, L*, a*, b*
 Centers = np.ndarray  # n×5, the same
 Seeds = np.ndarray  # n×2: the row and column at which each center starts
 POSITION, COLOR = slice(0, 2), slice(2, None)
@@ -35,10 +35,11 @@ class State(NamedTuple):
     labels: Labels
     centers: Centers
     spacing: float  # S
-    color_spread: np.ndarray  # m² for each center
+    color_spread: np.ndarray  # m² for each center: how far its colors may spread
 
 
 def pixel_features(image: Raster) -> Features:
+    """Each pixel's position and CIELAB color. The color is NaN outside a mask, and NaN is never nearest."""
     rows, columns = np.indices(image.shape)
     color = rounded(colors(image.levels, image.space("lab")), 1 / LAB_STEPS)
     return np.dstack([rows, columns, image.with_gaps(color)])
@@ -55,8 +56,8 @@ def cells_and_middles(image: Raster, n: int) -> tuple[Labels, Seeds]:
 def gradient(features: Features) -> np.ndarray:
     """How sharply color changes across each pixel, squared."""
     color = features[..., COLOR]
-    down = neighbor(color, +1, axis=0) - neighbor(color, -1, axis=0)
-    across = neighbor(color, +1, axis=1) - neighbor(color, -1, axis=1)
+    down = shifted(color, +1, axis=0) - shifted(color, -1, axis=0)
+    across = shifted(color, +1, axis=1) - shifted(color, -1, axis=1)
     return (down**2 + across**2).sum(axis=2)
 
 
@@ -84,7 +85,7 @@ def squared_distances(patch: Features, center: np.ndarray) -> tuple[np.ndarray, 
 
 
 def distance(patch: Features, center: np.ndarray, spacing: float, m_squared: float) -> np.ndarray:
-    """D² = dc² / m² + ds² / S². The nearest by D² is the nearest by D, so no root is taken."""
+    """D² = dc² / m² + ds² / S², which ranks centers as the paper's D = √(dc² + (ds / S)² m²) does."""
     dc_squared, ds_squared = squared_distances(patch, center)
     return dc_squared * np.float32(1 / m_squared) + ds_squared * np.float32(1 / (spacing * spacing))
 
@@ -121,7 +122,11 @@ def measure_spread(features: Features, labels: Labels, centers: Centers, spacing
 def slic(
     image: Raster, n: int, m: float, max_iter: int, adaptive: bool, connected: bool
 ) -> Generator[State, None, Fit]:
-    """The paper's Algorithm 1. Seed n centers on a grid, assign and update in turn, then mend the pieces."""
+    """The paper's Algorithm 1: seed n centers, assign and update in turn, then enforce connectivity.
+
+    Two things differ. Labels start as the grid's cells, not as -1, so that every pixel always has one.
+    And the loop ends when no label changes, which is when the paper's residual error E would be 0.
+    """
 
     def state(phase: str) -> State:
         return State(phase, iteration, features, labels, centers, spacing, m_squared)
@@ -139,7 +144,7 @@ def slic(
     for iteration in range(1, max_iter + 1):
         previous, labels = labels, assign(features, labels, centers, spacing, m_squared)
         yield state("assign")
-        converged = iteration > 1 and np.array_equal(labels, previous)  # the paper's residual error E is 0
+        converged = iteration > 1 and np.array_equal(labels, previous)
         if converged:
             break
         centers = update(features, labels, centers)

@@ -1,18 +1,20 @@
 """Time segedu and its peers in turn, in one process, and print the ratios as Markdown tables.
 
-    python tests/benchmarks/speed.py [PHOTO] [--only SECTION ...]
+    python tests/benchmarks/speed.py [PHOTO] [--small FOLDER] [--only SECTION ...]
 
 The photo is scaled to each size, so give one of at least 12 megapixels. Without one, the sample
 photos are tiled. tutorial/performance.md says how to install the peers.
 """
 
 import argparse
+import functools
 import os
 import platform
 import statistics
 import time
 import warnings
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import speed_jobs
@@ -74,28 +76,49 @@ def ms(seconds):
     return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
-def against_peers(images, title, names=None):
+def against_peers(images, title, races):
     table(f"{title}: segedu's time, and how many times as long each peer takes", "Job", "Peer", *images)
-    for name, make in speed_jobs.RACES.items():
-        if names is None or name in names:
-            results = []
-            for image in images.values():
-                jobs = make(image)
-                results.append(race(list(jobs.values())))
-            row(f"`{name}`", "", *(ms(times[0]) for times in results))
-            for i, peer in list(enumerate(jobs))[1:]:
-                row("", peer, *(f"{times[i] / times[0]:.1f}×" for times in results))
+    for name, make in races.items():
+        results = []
+        for image in images.values():
+            jobs = make(image)
+            results.append(race(list(jobs.values())))
+        row(f"`{name}`", "", *(ms(times[0]) for times in results))
+        for i, peer in list(enumerate(jobs))[1:]:
+            row("", peer, *(f"{times[i] / times[0]:.1f}×" for times in results))
 
 
 def peers(path):
-    against_peers({f"{size} MP": photo_at(path, size) for size in SIZES}, "Photos")
+    against_peers({f"{size} MP": photo_at(path, size) for size in SIZES}, "Photos", speed_jobs.RACES)
+
+
+def own_data(path):
+    against_peers(
+        {f"{size} MP": photo_at(path, size) for size in (0.15, 4)}, "Masks and bands", speed_jobs.OWN_DATA
+    )
+
+
+def small(folder):
+    """Ten photos from a folder, at their own size."""
+    paths = sorted(Path(folder).glob("*.jpg"))
+    table("`slic` on ten small photos", "Peer", "Least", "Median", "Most")
+    races = [
+        list(speed_jobs.slic(segedu.load_image(path)).items())[:3] for path in paths[:: len(paths) // 10][:10]
+    ]
+    times = np.array([race([job for _, job in jobs]) for jobs in races])
+    for i in 1, 2:
+        row(
+            races[0][i][0],
+            *(f"{ratio:.1f}×" for ratio in np.quantile(times[:, i] / times[:, 0], [0, 0.5, 1])),
+        )
 
 
 def cliffs(path):
     photo = photo_at(path, 1)
     noise = np.random.default_rng(0).integers(0, 256, photo.shape, np.uint8)
     images = {"Noise": noise, "Flat": np.full_like(photo, (200, 120, 40))}
-    against_peers(images, "Other images of 1 MP", ("slic", "felzenszwalb", "kmeans", "slic_global"))
+    names = "slic", "felzenszwalb", "kmeans", "slic_global"
+    against_peers(images, "Other images of 1 MP", {name: speed_jobs.RACES[name] for name in names})
 
 
 def references(path):
@@ -119,6 +142,27 @@ def growth(path):
         row(f"`{name}`", f"{small:.1f} ns", f"{large:.1f} ns", f"{large / small:.2f}", f"{peak:.0f} bytes")
 
 
+def crowds(path):
+    table("`slic_global` at 25 pixels a superpixel", "Photo", "Per pixel")
+    for size in 0.4, 4:
+        image = photo_at(path, size)
+        (taken,) = race([functools.partial(segedu.slic_global, image, image.size // 75, backend="numba")])
+        row(f"{size} MP", f"{1000 * taken / size:.0f} ns")
+
+
+def first_calls(path):
+    table(
+        "A first call and its picture, with an empty cache", "Job", "Photo", "Default", "Reference", "numba"
+    )
+    for name in "kmeans", "slic", "felzenszwalb", "merge_regions":
+        for size in 0.06, 1:
+            times = [
+                speed_processes.first_call(name, photo_at(path, size), each)
+                for each in ("auto", "reference", "numba")
+            ]
+            row(f"`{name}`", f"{size} MP", *map(ms, times))
+
+
 def options(path):
     table("Other options", "Call", *(f"{size} MP" for size in SIZES))
     jobs = [speed_jobs.options(photo_at(path, size)) for size in SIZES]
@@ -136,18 +180,23 @@ def command(path):
 
 def main():
     sections = {
-        section.__name__: section for section in (peers, cliffs, references, growth, options, command)
+        section.__name__: section
+        for section in (peers, own_data, cliffs, references, growth, crowds, options, first_calls, command)
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("photo", nargs="?")
-    parser.add_argument("--only", nargs="+", choices=sections, default=sections)
+    parser.add_argument("--small", metavar="FOLDER", help="of JPEG photos, such as BSDS500's images/train")
+    parser.add_argument("--only", nargs="*", choices=sections, default=sections)
     args = parser.parse_args()
     warnings.filterwarnings("ignore", "Number of distinct clusters")  # scikit-learn, on the flat image
+    warnings.filterwarnings("ignore", "Got image with third dimension")  # scikit-image, on bands
     libraries = ", ".join(f"{name} {version(name)}" for name in speed_jobs.LIBRARIES)
     print(f"Python {platform.python_version()}, {libraries}")
     print(f"{os.cpu_count()} cores; segedu uses {segedu.get_threads()} threads")
     for name in args.only:
         sections[name](args.photo)
+    if args.small:
+        small(args.small)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import segedu
-from tests.pictures import crop, deep, noise, of_every_shape
+from tests.pictures import KINDS, crop, deep, noise, of_every_shape
 from tests.twins import assert_twins_agree, assert_twins_tip_together, combinations, draws, named
 
 STARTS = {"space": ["lab", "rgb"], "init": ["k-means++", "random"]}
@@ -54,3 +54,16 @@ def test_where_the_last_bit_decides(space, rng):
     for seed in range(12):
         image, centers = (noise, deep)[seed % 2](9, 17, seed), rng.uniform(20, 80, (3, 3))
         assert_twins_tip_together(call, 0, 500)
+
+
+@pytest.mark.parametrize("n", [1, 16, 17, 300])
+def test_the_tree_of_centers_finds_what_the_reference_finds(kind, n, monkeypatch):
+    monkeypatch.setattr("segedu.clustering.fast.MANY_CENTERS", 1)
+    image = KINDS[kind](23, 31)
+    assert_twins_agree(segedu.slic_global, image, n, compactness=0.2)
+    assert_twins_agree(segedu.kmeans, image, n, max_iter=4)
+    assert_twins_agree(segedu.lloyd, image.reshape(713, -1), image.reshape(713, -1)[:n], max_iter=4)
+
+
+def test_16_bit_gray_is_clustered_by_its_distinct_levels():
+    assert_twins_agree(segedu.kmeans, KINDS["deep"](40, 50)[..., 0] // 40 * 40, 6)

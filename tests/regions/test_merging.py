@@ -170,6 +170,8 @@ def test_too_many_regions_are_refused_before_the_graph_is_built():
 
 
 def test_too_many_borders_are_refused(monkeypatch):
+    monkeypatch.setattr(api, "MAX_BORDERS", 21)
+    assert segedu.merge_regions(IMAGE, scattered(24, 30, 7)).regions.n_segments == 7
     monkeypatch.setattr(api, "MAX_BORDERS", 20)
-    with pytest.raises(ValueError, match="21 pairs of regions touch"):
+    with pytest.raises(ValueError, match="more pairs of regions touch than the limit of 20"):
         segedu.merge_regions(IMAGE, scattered(24, 30, 7))

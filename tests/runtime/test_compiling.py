@@ -93,21 +93,14 @@ def test_kernels_run_on_a_full_disk(tmp_path):
     assert run_python(limit + REPORT, NUMBA_CACHE_DIR=tmp_path, PYTHONDONTWRITEBYTECODE=1) == "100.0 compiled"
 
 
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
-def test_a_child_forked_while_another_thread_compiles(tmp_path):
-    code = """
-        import multiprocessing, threading, warnings, segedu
-        from segedu.runtime import progress
-
-        warnings.filterwarnings("ignore", ".*use of fork")  # Python's own, from 3.12
-        compiling = threading.Event()
-        with progress.listen(lambda *_: compiling.set()):
-            threading.Thread(target=segedu.rgb_to_lab, args=([[0]],)).start()
-            compiling.wait(30)
-        child = multiprocessing.get_context("fork").Process(target=segedu.luminance, args=([[0]],))
-        child.start()
-        child.join(30)
-        print(compiling.is_set(), child.exitcode)
-        child.kill()
-    """
-    assert run_python(code, NUMBA_CACHE_DIR=tmp_path) == "True 0"
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:4096] + bytes(4096) + data[8192:], lambda data: data[:9]]
+)
+def test_a_damaged_cache_file_is_compiled_again_and_mended(damage, tmp_path):
+    run_python(REPORT, NUMBA_CACHE_DIR=tmp_path)
+    (path,) = tmp_path.rglob("*.nbc")
+    path.write_bytes(damage(path.read_bytes()))
+    assert [run_python(REPORT, NUMBA_CACHE_DIR=tmp_path) for _ in range(2)] == [
+        "100.0 compiled",
+        "100.0 cached",
+    ]

@@ -16,7 +16,9 @@ def test_teams_with_more_members_than_cores_get_the_references_answer(monkeypatc
     monkeypatch.setattr(threads, "SHORTEST_SPAN", 1)
     monkeypatch.setattr(threads, "_limit", 7)
     with ThreadPoolExecutor(4) as callers:
-        results = list(callers.map(lambda _: segedu.slic(image, 30, max_iter=max_iter), range(40)))
+        results = list(
+            callers.map(lambda _: segedu.slic(image, 30, max_iter=max_iter, backend="numba"), range(40))
+        )
     for result in results:
         assert_array_equal(result.labels, expected.labels)
         assert_array_equal(result.centers, expected.centers)

@@ -62,7 +62,7 @@ def test_users_can_limit_the_threads(variable, limit, count):
         import threading, segedu
         from tests.pictures import crop
         segedu.set_threads({limit})
-        segedu.slic(crop(400, 500))
+        segedu.slic(crop(400, 500), backend="numba")
         print(segedu.get_threads(), threading.active_count())
     """
     assert run_python(code, NUMBA_NUM_THREADS=variable) == f"{count} {count}"

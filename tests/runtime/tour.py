@@ -14,7 +14,7 @@ from tests.twins import assert_twins_agree, facts_and_pictures
 ALGORITHMS = segedu.kmeans, segedu.slic, segedu.slic_global, segedu.felzenszwalb
 
 
-def fingerprint(seed=0, backend="auto"):
+def fingerprint(seed=0, backend="numba"):
     """A digest of what each algorithm makes of one image."""
     digest = hashlib.sha256()
     for algorithm in ALGORITHMS:
@@ -49,6 +49,8 @@ def compare_backends():
         assert_twins_agree(algorithm, bands, 7, mask=mask, read=facts_and_pictures)
     assert_twins_agree(segedu.felzenszwalb, bands, graph="knn", mask=mask)
     assert_twins_agree(segedu.merge_regions, bands, mask=mask)
+    with mock.patch("segedu.clustering.fast.MANY_CENTERS", 1):
+        assert_twins_agree(segedu.slic_global, crop(40, 50), 300)
     assert_twins_agree(segedu.felzenszwalb, crop(40, 50), sigma=0)
     assert_twins_agree(segedu.slic, crop(200, 210), 30, max_iter=2)
     assert_twins_agree(segedu.lloyd, noise(1, 130)[0], noise(1, 5)[0])

@@ -157,7 +157,7 @@ def move_points(
     fresh: np.ndarray,
     changes: np.ndarray,
 ) -> int:
-    """Give sixteen points, from i on, their `fresh` labels. Note what that does to the sums, and count the moves."""
+    """Give sixteen points, from i on, their `fresh` labels. Note the changes to the sums, and count them."""
     changed, moved = bits(load(fresh, 0) != load(labels, i)), 0
     while changed:
         lane = lowest_bit(changed)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segedu.runtime.exact import ordered_sum
-from segedu.segmentation.reference import neighbor
+from segedu.segmentation.reference import shifted
 
 Values = np.ndarray  # H×W×C: each pixel's feature, or NaN outside the mask
 Offsets = list[tuple[int, int]]  # the steps from a pixel to its neighbors: rows down and columns right
@@ -34,25 +34,25 @@ class Edges(NamedTuple):
 
 def gaussian_mask(sigma: float) -> np.ndarray:
     """The middle and one side of a Gaussian that adds up to 1. With a sigma of 0.01, it changes nothing."""
-    width = np.float32(max(sigma, 0.01))
-    z = np.arange(math.ceil(4 * width) + 1, dtype=np.float32) / width
-    mask = np.array([math.exp(-0.5 * square) for square in (z * z).tolist()], np.float32)
-    return mask / (2 * ordered_sum(mask[1:]) + mask[0])
+    s = np.float32(max(sigma, 0.01))
+    z = np.arange(math.ceil(4 * s) + 1, dtype=np.float32) / s
+    kernel = np.array([math.exp(-0.5 * square) for square in (z * z).tolist()], np.float32)
+    return kernel / (2 * ordered_sum(kernel[1:]) + kernel[0])
 
 
-def blur_along(values: Values, mask: np.ndarray, axis: int) -> Values:
+def blur_along(values: Values, kernel: np.ndarray, axis: int) -> Values:
     """A weighted mean of the pixels on both sides. Past the border, the last pixel repeats."""
-    total, before, after = mask[0] * values, values, values
-    for share in mask[1:]:
-        before, after = neighbor(before, -1, axis), neighbor(after, +1, axis)
+    total, before, after = kernel[0] * values, values, values
+    for share in kernel[1:]:
+        before, after = shifted(before, -1, axis), shifted(after, +1, axis)
         total += share * (before + after)
     return total
 
 
 def blur(values: Values, sigma: float) -> Values:
     """Smooth each row, then each column."""
-    mask = gaussian_mask(sigma)
-    return blur_along(blur_along(values.astype(np.float32), mask, axis=1), mask, axis=0)
+    kernel = gaussian_mask(sigma)
+    return blur_along(blur_along(values.astype(np.float32), kernel, axis=1), kernel, axis=0)
 
 
 def squared_distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -69,7 +69,8 @@ def offset_edges(values: Values, offsets: Offsets) -> Edges:
     height, width, channels = values.shape
     dy, dx = np.array(offsets, np.int32).reshape(-1, 2).T
     y, x = np.indices((height, width), np.int32).reshape(2, -1, 1)
-    p, step = np.nonzero((y + dy >= 0) & (y + dy < height) & (x + dx < width))  # all that stay in the image
+    in_image = (y + dy >= 0) & (y + dy < height) & (x + dx < width)  # pixels × offsets; no dx is negative
+    p, step = np.nonzero(in_image)
     q = p + (dy * width + dx)[step]
     weight = edge_weights(values.reshape(-1, channels), p, q)
     inside = ~np.isnan(weight)

@@ -40,7 +40,7 @@ def keep_largest(pieces: Labels, labels: Labels) -> np.ndarray:
     cluster = np.empty(len(sizes), np.int32)
     cluster[pieces[inside]] = labels[inside]
     by_size = np.argsort(-sizes, kind="stable")
-    largest = by_size[np.unique(cluster[by_size], return_index=True)[1]]
+    largest = by_size[np.unique(cluster[by_size], return_index=True)[1]]  # each cluster's first
     owner = np.full(len(sizes), STRAY, np.int32)
     owner[largest] = cluster[largest]
     return owner
@@ -71,11 +71,15 @@ def adopt_strays(pieces: Labels, owner: np.ndarray, lab: np.ndarray, center_colo
 
 
 def pieces_and_owners(labels: Labels, seeds: np.ndarray) -> tuple[Labels, np.ndarray]:
-    """Cut the clusters into pieces. Each keeps one on its seed's island, so that every island has one."""
+    """Cut the clusters into pieces, and let each cluster keep its largest piece on its seed's island.
+
+    An island is a piece of the mask. Without a mask, the whole image is one island.
+    """
     labels, at_seeds = labels.copy(), (seeds[:, 0], seeds[:, 1])
     labels[at_seeds] = np.arange(len(seeds))  # so that every cluster has a piece to keep
     pieces, islands = find_pieces(labels), find_islands(labels != OUTSIDE)
-    at_home = islands == islands[at_seeds][labels]
+    home_island = islands[at_seeds]  # for each cluster
+    at_home = islands == home_island[labels]
     return pieces, keep_largest(pieces, np.where(at_home, labels, STRAY))
 
 

@@ -27,13 +27,13 @@ from segedu.superpixels.fast.layout import (
     Planes,
     Shape,
     Sums,
-    fill,
-    totals,
     as_image,
+    fill,
     index,
     move_centers,
     n_channels,
     new_planes_and_labels,
+    totals,
 )
 from segedu.superpixels.fast.pieces import find_islands
 from segedu.superpixels.fast.tiles import (
