@@ -1,4 +1,5 @@
 import ast
+import re
 from pathlib import Path
 
 import segedu
@@ -71,3 +72,27 @@ def test_importing_loads_nothing_heavy_and_starts_no_thread():
         print(sys.modules.keys() & {"numba", "llvmlite", "matplotlib", "scipy"}, threading.active_count())
     """
     assert run_python(code) == "set() 1"
+
+
+def test_only_code_under_fast_imports_numba_or_other_compiled_code():
+    def is_compiled(parts):
+        return bool({"fast", "numba", "llvmlite"} & set(parts))
+
+    found = {
+        (path.relative_to(PACKAGE).as_posix(), name)
+        for path in PACKAGE.rglob("*.py")
+        if not is_compiled(path.relative_to(PACKAGE).with_suffix("").parts)
+        for name in imports(path)
+        if is_compiled(name.split("."))
+    }
+    # The first reads numba's thread count, and the second compiles a student's own function.
+    assert {path for path, _ in found} == {"runtime/threads.py", "course/exercises/speed.py"}
+    assert all(name.startswith("numba") for _, name in found)
+
+
+def test_the_manuals_recipes_for_using_a_result_run(tmp_path, monkeypatch):
+    page = (PACKAGE.parent / "tutorial" / "using.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), space := {})
+    assert len(space["segments"]) == len(space["graph"]) == 200
+    assert segedu.load_image("cup.png")[[200, 5], [290, 5], 3].tolist() == [255, 0]

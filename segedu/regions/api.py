@@ -60,7 +60,7 @@ def merge_regions(
         segments. The default is 1.8 for a color photo, down to 1.3 for a gray one, and a little
         more under 131,072 pixels.
     criterion : {"best-first", "mint"}
-        "best-first" always merges the cheapest pair of neighbors: alike, faintly divided, small and
+        "best-first" merges the cheapest pair of neighbors: alike, faintly divided, small and
         with a long border. "mint" is Felzenszwalb's rule on the ΔE between mean colors.
     k : float
         For ``criterion="mint"``: a segment that covers p percent of the image accepts a ΔE up to

@@ -39,7 +39,8 @@ def slic(
     max_iter : int
         The most rounds of assigning and updating.
     adaptive : bool
-        SLICO: after the first round, each superpixel's own spread of color sets its compactness.
+        As in SLICO, after the first round each superpixel's own spread of color sets its compactness.
+        It is measured afresh in each round, where the authors' code keeps the largest so far.
     connected : bool
         Make each superpixel one 4-connected piece. Without this there may be fewer superpixels.
     mask : H×W bools, optional

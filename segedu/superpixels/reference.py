@@ -110,7 +110,10 @@ def update(features: Features, labels: Labels, centers: Centers) -> Centers:
 
 
 def measure_spread(features: Features, labels: Labels, centers: Centers, spacing: float) -> np.ndarray:
-    """SLICO's m² for each center: the largest dc² to its own pixels in its window, and at least 1."""
+    """SLICO's m² for each center: the largest dc² to its own pixels in its window, and at least 1.
+
+    The authors' code keeps the largest of all rounds. Here each round measures afresh.
+    """
     m_squared = np.empty(len(centers))
     for index, center in enumerate(centers):
         area = window(center, spacing)

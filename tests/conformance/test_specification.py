@@ -176,6 +176,28 @@ def felzenszwalb(image, **options):
     }
 
 
+@call
+def depth(image):
+    return {"pixels": as_pixels(image)[..., 0]}
+
+
+@call
+def measurements(values):
+    return {"pixels": as_raster(segedu.measurements(values)).levels}
+
+
+@call
+def masked_cells(mask, n):
+    state = next(segedu.steps(segedu.slic, np.zeros(np.shape(mask)), n, mask=mask))
+    return {"spacing": state.spacing, "labels": state.labels, "middles": state.centers[:, :2]}
+
+
+@call
+def masked_blur(image, mask, sigma):
+    values = plan(segedu.felzenszwalb, image, feature="luminance", mask=mask).args[0]
+    return {"blurred": edges.blur(values, sigma)[..., 0]}
+
+
 def written(value):
     """A value as the page writes it. A float gets the fewest digits that identify it in its own type."""
     if isinstance(value, list | tuple | np.ndarray):
