@@ -22,6 +22,8 @@ from segedu.runtime.threads import in_parallel, threads_for
 from segedu.segmentation.reference import OUTSIDE, Labels
 from segedu.superpixels.fast.connectivity import enforce_connectivity
 from segedu.superpixels.fast.layout import (
+    CHANNELS,
+    COLUMN,
     COUNT,
     ROW,
     Planes,
@@ -33,6 +35,7 @@ from segedu.superpixels.fast.layout import (
     move_centers,
     n_channels,
     new_planes_and_labels,
+    run_total,
     totals,
 )
 from segedu.superpixels.fast.pieces import find_islands
@@ -80,10 +83,19 @@ def fill_planes_with_bands(
 
 
 @kernel
-def label_cells(labels: Labels, stride: int, cells: Cells) -> None:
+def start_cells(planes: Planes, labels: Labels, stride: int, cells: Cells, sums: Sums) -> None:
+    """Label each rectangle and add it up."""
     for k in range(len(cells)):
-        for y in range(cells[k, 0], cells[k, 1]):
-            fill(labels, index(y, cells[k, 2], stride), index(y, cells[k, 3], stride), k)
+        top, bottom, left, right = cells[k, 0], cells[k, 1], cells[k, 2], cells[k, 3]
+        for y in range(top, bottom):
+            fill(labels, index(y, left, stride), index(y, right, stride), k)
+        area = sums[k, COUNT] = (bottom - top) * (right - left)
+        sums[k, ROW], sums[k, COLUMN] = area * (top + bottom - 1) >> 1, area * (left + right - 1) >> 1
+        for channel in range(n_channels(planes)):
+            found = 0
+            for y in range(top, bottom):
+                found += run_total(planes, channel, index(y, left, stride), index(y, right, stride))
+            sums[k, CHANNELS + channel] = found
 
 
 @inline
@@ -255,14 +267,15 @@ def slic(image: Raster, n: int, m: float, max_iter: int, adaptive: bool, connect
     if image.mask is None:
         islands, cells = None, grid_cells(*image.shape, n)
         seeds, (planes, labels, shape) = middles(cells), planes_and_labels(image, n)
-        label_cells(labels, shape[2], cells)
+        start_cells(planes, labels, shape[2], cells, sums := np.empty((n, CHANNELS + len(planes)), np.int64))
     else:
         islands, shape = find_islands(image.mask)
         cells, seeds = mask_cells(as_image(islands, shape), n)
         planes, labels, shape = planes_and_labels(image, n := len(seeds))
         as_image(labels, shape)[...] = np.where(image.mask, cells, n)
+        sums = totals(planes, labels, shape, n)
 
-    sums, centers = totals(planes, labels, shape, n), np.empty((n, 2 + len(planes)))
+    centers = np.empty((n, 2 + len(planes)))
     in_parallel(nudge, n, planes, labels, shape[2], seeds, centers, cost=60)
     spacing, m_squared = spacing_for(image, n), np.full(n, m * m)
     n_iter, converged = cluster(planes, labels, shape, centers, spacing, m_squared, sums, max_iter, adaptive)

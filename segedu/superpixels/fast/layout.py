@@ -125,7 +125,7 @@ def totals(planes: Planes, labels: Labels, shape: Shape, n: int) -> Sums:
         planes,
         labels,
         shape,
-        cost=0.15 * width * len(planes),
+        cost=0.35 * width * len(planes),
         least=1 + 4 * n // width,
         scratch=scratch,
     )
