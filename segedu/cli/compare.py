@@ -16,7 +16,7 @@ from segedu.cli.paths import IMAGE_HELP, SAMPLE_PREFIX, check_distinct, input_na
 from segedu.cli.pictures import draw
 from segedu.images import Pixels, as_pixels
 from segedu.runtime import progress
-from segedu.runtime.files import check_writable, extension_of, writing
+from segedu.runtime.writing import check_writable, extension_of, writing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,7 +8,7 @@ from segedu.cli.parsing import Commands, checking_usage
 from segedu.cli.paths import check_can_make
 from segedu.course.lessons import TOUR, Copied, copy_course
 from segedu.runtime import checks
-from segedu.runtime.files import resolved
+from segedu.runtime.writing import resolved
 
 USUAL_FOLDER = "segedu-course"
 

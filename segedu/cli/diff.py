@@ -11,8 +11,8 @@ from segedu.cli.paths import Input, check_distinct
 from segedu.cli.verify import STATUS, reader_may_leave
 from segedu.conformance.comparing import compare
 from segedu.evaluation.partitions import percent
-from segedu.runtime.files import check_writable, extension_of, writing
-from segedu.segmentation.reading import load_labels
+from segedu.runtime.writing import check_writable, extension_of, writing
+from segedu.segmentation.loading import load_labels
 
 MEANINGS = {"identical": "identical", "renumbered": "the same partition, with other label numbers"}
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from segedu.cli.formats import PICTURE_FORMATS
 from segedu.cli.parsing import UsageError
 from segedu.cli.paths import Input, check_can_make, check_distinct, folded, input_named
-from segedu.runtime.files import check_writable, extension_of, resolved
-from segedu.segmentation.files import LABEL_FORMATS
+from segedu.runtime.writing import check_writable, extension_of, resolved
+from segedu.segmentation.saving import LABEL_FORMATS
 
 
 class Job(NamedTuple):

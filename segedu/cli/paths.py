@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from segedu.cli.parsing import UsageError
 from segedu.images.samples import PHOTOS, SAMPLES
-from segedu.runtime.files import FilePath, resolved
+from segedu.runtime.writing import FilePath, resolved
 
 SAMPLE_PREFIX = "sample:"
 IMAGE_HELP = f"an image file, or {SAMPLE_PREFIX}NAME for one of {', '.join(SAMPLES)}"

@@ -13,7 +13,7 @@ from segedu.display.film import MAX_STEPS
 from segedu.display.player import FORMATS, MAX_PIXELS, USUAL_PIXELS, play
 from segedu.images import as_pixels
 from segedu.runtime import checks, progress
-from segedu.runtime.files import check_writable, extension_of
+from segedu.runtime.writing import check_writable, extension_of
 
 
 def register(commands: Commands) -> None:

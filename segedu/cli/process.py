@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Iterator
 
-from segedu.runtime.files import discard_drafts
+from segedu.runtime.writing import discard_drafts
 
 
 @contextlib.contextmanager

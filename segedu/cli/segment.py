@@ -14,9 +14,9 @@ from segedu.cli.paths import IMAGE_HELP
 from segedu.cli.pictures import Picture, add_picture_options, chosen_picture, draw
 from segedu.images import load_image
 from segedu.runtime import progress
-from segedu.runtime.files import resolved, writing
+from segedu.runtime.writing import resolved, writing
 from segedu.segmentation import Segmentation
-from segedu.segmentation.files import checked_format, save_labels
+from segedu.segmentation.saving import checked_format, save_labels
 
 
 def register(commands: Commands) -> None:

@@ -9,7 +9,7 @@ from segedu.cli import console, extras
 from segedu.cli.parsing import Commands, UsageError
 from segedu.cli.paths import check_can_make
 from segedu.course.lessons import CHECKOUT, TOUR
-from segedu.runtime.files import resolved
+from segedu.runtime.writing import resolved
 
 MARK = Path("tutorial", "index.html")  # only an earlier site has this
 

@@ -7,7 +7,7 @@ from segedu.cli import console, extras
 from segedu.cli.parsing import Commands, UsageError
 from segedu.cli.paths import Input, check_can_make, check_distinct
 from segedu.course.lessons import notebooks_in, originals
-from segedu.runtime.files import resolved, writing
+from segedu.runtime.writing import resolved, writing
 
 
 def register(commands: Commands) -> None:

@@ -7,8 +7,8 @@ from segedu.cli.parsing import Commands, checking_usage
 from segedu.course.worksheets import ALGORITHMS, worksheet
 from segedu.course.worksheets.printing import FORMATS, as_text
 from segedu.runtime import checks
-from segedu.runtime.files import check_writable, extension_of, writing
 from segedu.runtime.random import MASK
+from segedu.runtime.writing import check_writable, extension_of, writing
 
 MAX_COUNT = 500
 

@@ -23,7 +23,7 @@ from segedu.conformance.vectors import VERSION
 from segedu.evaluation.partitions import percent
 from segedu.images import is_gray
 from segedu.mistakes.mistake import Mistake
-from segedu.runtime.files import FilePath
+from segedu.runtime.writing import FilePath
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

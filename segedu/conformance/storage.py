@@ -11,7 +11,7 @@ from segedu.conformance.protocol import ProtocolError, Words, answer_text, case_
 from segedu.conformance.stages import expected
 from segedu.conformance.vectors import VERSION, vectors
 from segedu.images import SAMPLES
-from segedu.runtime.files import FilePath, resolved, writing
+from segedu.runtime.writing import FilePath, resolved, writing
 
 README = """\
 segedu test vectors, version {version}

@@ -17,7 +17,7 @@ from segedu.conformance.storage import load_case
 from segedu.conformance.vectors import vectors
 from segedu.mistakes.shrinking import shrink_in_batches
 from segedu.runtime import checks, progress
-from segedu.runtime.files import FilePath
+from segedu.runtime.writing import FilePath
 
 TIMEOUT = 10  # seconds for one answer
 TIMEOUTS_IN_ALL = 10  # all the answers together may take this many times as long

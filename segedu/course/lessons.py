@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from segedu.runtime.files import writing
+from segedu.runtime.writing import writing
 
 TOUR = "00-tour.ipynb"
 CHECKOUT = Path(__file__).parents[2]  # in an editable install

@@ -12,7 +12,7 @@ from segedu.display.views import clustering, graph, regions, superpixels, unionf
 from segedu.graph import felzenszwalb
 from segedu.regions import merge_regions
 from segedu.runtime import checks
-from segedu.runtime.files import FilePath, check_writable, extension_of, writing
+from segedu.runtime.writing import FilePath, check_writable, extension_of, writing
 from segedu.superpixels import slic, slic_global
 from segedu.tracing.formulas import counted
 from segedu.tracing.stepping import plan

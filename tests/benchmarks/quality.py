@@ -16,7 +16,7 @@ from quality_data import read_split
 from quality_markers import FROM_MARKERS, OVERLAP, marked
 from quality_methods import PEERS, SEGMENTATIONS, SUPERPIXELS
 
-from segedu.runtime.files import check_writable, extension_of, writing
+from segedu.runtime.writing import check_writable, extension_of, writing
 
 TUNING_STRIDE = 4  # --tune uses every fourth training photo
 OURS, THEIRS = "#0b62a4", "#777777"

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from segedu.runtime.files import discard_drafts, extension_of, writing
+from segedu.runtime.writing import discard_drafts, extension_of, writing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions, links and pipes")
 

@@ -5,7 +5,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from segedu.runtime.files import FilePath, extension_of, writing
+from segedu.runtime.writing import FilePath, extension_of, writing
 from segedu.segmentation.result import Segmentation
 
 LABEL_FORMATS = (".npy", ".csv", ".png")

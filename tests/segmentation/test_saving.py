@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from segedu import Segmentation
-from segedu.segmentation.files import save_labels
+from segedu.segmentation.saving import save_labels
 
 READERS = {
     "a.npy": np.load,

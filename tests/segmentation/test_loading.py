@@ -3,8 +3,8 @@ import pytest
 from PIL import Image
 
 from segedu import Segmentation
-from segedu.segmentation.files import save_labels
-from segedu.segmentation.reading import load_labels
+from segedu.segmentation.loading import load_labels
+from segedu.segmentation.saving import save_labels
 
 LABELS = [[1, 1, 2], [3, 100000, 2]]
 TABLES = {

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from segedu.images.files import cause_of, open_picture
-from segedu.runtime.files import FilePath
+from segedu.runtime.writing import FilePath
 from segedu.segmentation.reference import Labels
 
 TEXT_FORMATS = (".csv", ".tsv", ".txt", ".dat")
