@@ -1,8 +1,10 @@
 """Reading label maps as NumPy, R and MATLAB save them."""
 
 import csv
+import json
 import os
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +15,10 @@ from segedu.segmentation.reference import Labels
 
 TEXT_FORMATS = (".csv", ".tsv", ".txt", ".dat")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
-MISSING = {"", "na", "nan"}
+MISSING = re.compile(r"(?i:|<?n/?a>?|nan|null|none|err:\d+)|#[^a-z ]+")  # the last is #N/A, #VALUE! and so on
 FIVE_DIGITS = re.compile(r"\.\d{4}e\+0+[5-9]\b")  # csvwrite's 1.2346e+05, which stands for ten labels
 DECIMAL_COMMA = re.compile(r",(?!\d{3}\b)")  # 1,000 could be a thousand
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")  # and so could 1.000
 
 
 def load_labels(path: FilePath) -> Labels:
@@ -95,26 +98,40 @@ def _read_picture(file: Path) -> np.ndarray:
 
 
 def _read_table(file: Path) -> np.ndarray:
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError("it is not UTF-8 text; save it as plain CSV") from None
+    data = file.read_bytes()
+    text = data.decode(json.detect_encoding(data), "replace")  # only digits matter, not a header's accents
     if found := FIVE_DIGITS.search(text):
         raise ValueError(
             f"labels such as ...{found[0]} have lost digits; in MATLAB, use writematrix, not csvwrite"
         )
-    lines = {
-        number: line
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(',; \t"') and not line.startswith("# ")  # savetxt's comments, but not #N/A
-    }
+    lines: dict[int, str] = {}
+    empty: dict[int, str] = {}
+    for number, line in enumerate(re.split(r"\r*\n|\r", text), 1):
+        if not line.startswith("# "):  # savetxt's comments, but not #N/A
+            (lines if line.strip(',; \t"') else empty)[number] = line.strip(" ")
     if not lines:
         raise ValueError("it holds no numbers")
     sample = "\n".join(line.strip() for line in list(lines.values())[-2:])  # past any title
     delimiter = next((mark for mark in ";\t," if mark in sample), " ")
     if delimiter != ",":
         lines = {number: DECIMAL_COMMA.sub(".", line) for number, line in lines.items()}
-    return _numbers(lines, delimiter)
+    labels = _numbers(lines, delimiter)
+    _check_empty_rows(empty, list(lines)[-len(labels) :], labels.shape[1], file.name)
+    return labels
+
+
+def _check_empty_rows(empty: dict[int, str], rows: list[int], width: int, name: str) -> None:
+    """An empty row may be spacing, or a row of pixels without labels. `rows` has the others' line numbers."""
+    skipped = []
+    for number, line in empty.items():
+        is_between = rows[0] < number < rows[-1]
+        if is_between and (line or width == 1):
+            raise ValueError(f"line {number} is a row of empty cells; fill it with labels, or delete it")
+        if is_between or line:
+            skipped.append(number)
+    if skipped:
+        others = f", and {len(skipped) - 1} more," if skipped[1:] else ""
+        warnings.warn(f"line {skipped[0]}{others} of {name!r} was skipped as empty", stacklevel=4)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -141,6 +158,7 @@ def _numbers(lines: dict[int, str], delimiter: str) -> np.ndarray:
             raise ValueError(f"line {number} has {found} where a label should be") from None
         if len(cells) != len(rows[0]):
             raise ValueError(f"line {number} has {len(cells)} labels, but the first row has {len(rows[0])}")
+    _check_points(body, delimiter, has_names)
     n_named = len(heads) - has_names
     has_blank_column = delimiter != " " and all(
         line.count(delimiter) == n_named - 1 for line in body.values()
@@ -150,9 +168,25 @@ def _numbers(lines: dict[int, str], delimiter: str) -> np.ndarray:
     return np.array(rows)
 
 
+def _check_points(body: dict[int, str], delimiter: str, has_names: bool) -> None:
+    """Where every label has a point, 1.000 is one. Beside a plain 999, it may well be a thousand."""
+    grouped, has_plain = None, False
+    for number, line in body.items():
+        cells = [cell.strip() for cell in _cells(line, delimiter)[int(has_names) :]]
+        has_plain = has_plain or any("." not in cell for cell in cells)
+        if not grouped and GROUPED.search(line):
+            grouped = next(((number, cell) for cell in cells if GROUPED.fullmatch(cell)), None)
+    if grouped and has_plain:
+        number, cell = grouped
+        raise ValueError(
+            f"line {number} has {cell!r}, which could mean {float(cell):g} or {cell.replace('.', '')}; "
+            "save the labels without thousands separators or decimals"
+        )
+
+
 def _are_words(cells: list[str]) -> bool:
-    stripped = [cell.strip().lower() for cell in cells]
-    return not any(map(NUMBER.fullmatch, stripped)) and not set(stripped) <= MISSING
+    stripped = [cell.strip() for cell in cells]
+    return not any(map(NUMBER.fullmatch, stripped)) and not all(map(MISSING.fullmatch, stripped))
 
 
 def _is_header(cells: list[str]) -> bool:

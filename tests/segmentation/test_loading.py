@@ -22,18 +22,36 @@ TABLES = {
     "write.table without a header": '"1" 1 1 2\n"2" 3 1e+05 2\n',
     "two headers": ",V1,V2,V3\n-,-,-,-\n1,1,1,2\n2,3,1e+05,2\n",
     "pandas": ",0,1,2\n0,1,1,2\n1,3,100000,2\n",
-    "spreadsheet": "\ufeffMy labels;;\r\n;;\r\n1,0;1,0;2,0\r\n3,0;100000,0;2,0\r\n;;\r\n",
+    "spreadsheet": "\ufeffMy labels;;\r\n1,0;1,0;2,0\r\n3,0;100000,0;2,0\r\n",
+    "three decimals": "1.000,1.000,2.000\n3.000,100000.000,2.000\n",
+    "Python's csv on Windows": "1,1,2\r\r\n3,100000,2\r\r\n",
     "quoted": '"1","1","2"\n"3","100000","2"',
-    "typed": "# by me\n1, 1, 2,\n\n3, 100000, 2,\n",
+    "typed": "# by me\n1, 1, 2,\n3, 100000, 2,\n\n",
     "titled": "My labels\n1,1,2\n3,100000,2\n",
     "titled in as many words as a header": "My labels\n1 1 2\n3 100000 2\n",
 }
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("text", TABLES.values(), ids=TABLES)
 def test_tables_as_people_save_them(text, tmp_path):
     (tmp_path / "a.CSV").write_bytes(text.encode())
     assert load_labels(tmp_path / "a.CSV").tolist() == LABELS
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-8-sig", "cp1252"])
+def test_encodings_and_a_negative_label(encoding, tmp_path):
+    (tmp_path / "a.csv").write_bytes("Höhe,Maß\r\n-1,0\r\n1,-1\r\n".encode(encoding))
+    assert load_labels(tmp_path / "a.csv").tolist() == [[-1, 0], [1, -1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("1,2\n\n3,4\n", 2), (",\n1,2\n3,4\n", 1), ("Title;\n;\n1;2\n3;4\n;\n", 2)]
+)
+def test_spacing_is_skipped_with_a_warning(text, line, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.warns(UserWarning, match=f"line {line}.* of 'a.csv' was skipped"):
+        assert load_labels(tmp_path / "a.csv").tolist() == [[1, 2], [3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +120,11 @@ def test_pictures(tmp_path):
         ("a.csv", b"1,nan\n", "holds nan"),
         ("a.csv", b"1;1,000\n", "'1,000'"),
         ("a.csv", b"1,1.2346e+05\n", "writematrix"),
-        ("a.csv", "1,2".encode("utf-16"), "UTF-8"),
+        ("a.csv", b"1;999\n1;1.000\n", "line 2 has '1.000', which could mean 1 or 1000"),
+        ("a.csv", b"1,2\n,\n3,4\n", "line 2 is a row of empty cells"),
+        ("a.csv", b"1\n\n3\n", "line 2 is a row of empty cells"),
+        ("a.csv", b"#N/A,#N/A\n1,2\n", "line 1 has '#N/A'"),
+        ("a.csv", b"V1;V2\n#NV;#WERT!\n1;2\n", "line 2 has '#NV'"),
         ("a.npy", b"1,2,3,4,5,6", "magic"),
         ("a.png", b"1,2", "not an image"),
         ("a.jpg", b"", "must end in"),
