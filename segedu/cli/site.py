@@ -1,7 +1,9 @@
 """``segedu site [DIR]``: the manual and the lessons as a website that works offline."""
 
 import argparse
-import shutil
+import contextlib
+import io
+import sys
 import tempfile
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from segedu.cli import console, extras
 from segedu.cli.parsing import Commands, UsageError
 from segedu.cli.paths import check_can_make
 from segedu.course.lessons import CHECKOUT, TOUR
-from segedu.runtime.writing import resolved
+from segedu.runtime.writing import resolved, writing
 
 MARK = Path("tutorial", "index.html")  # only an earlier site has this
 
@@ -36,16 +38,27 @@ def run(args: argparse.Namespace) -> int:
     check_can_make(folder)
     if any(folder.glob("*")) and not (folder / MARK).is_file():
         raise UsageError(f"{args.folder!r} holds other files; choose a new or empty folder")
-    from sphinx.cmd.build import build_main
-
     console.note("building the site; this takes a little while")
     with tempfile.TemporaryDirectory() as scratch:  # myst-nb leaves files beside the site
         built = Path(scratch, "site")
-        if build_main(["-q", "-c", str(clone / "tutorial"), "-d", scratch, str(clone), str(built)]):
-            raise OSError("Sphinx could not build the site; its own message is above")
-        shutil.copytree(built, folder, dirs_exist_ok=True)
+        build(["-q", "-c", str(clone / "tutorial"), "-d", scratch, str(clone), str(built)])
+        for source in filter(Path.is_file, built.rglob("*")):
+            target = folder / source.relative_to(built)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with writing(target) as file:
+                file.write(source.read_bytes())
     console.say(f"the site -> {Path(args.folder, 'index.html')}")
     return 0
+
+
+def build(arguments: list[str]) -> None:
+    from sphinx.cmd.build import build_main
+
+    with contextlib.redirect_stderr(io.StringIO()) as messages:
+        status = build_main(arguments)
+    print(messages.getvalue(), end="", file=sys.stderr)
+    if status or "[Errno " in messages.getvalue():  # of a page that it cannot write, Sphinx only warns
+        raise OSError("Sphinx could not build the site; its own message is above")
 
 
 def find_clone() -> Path:

@@ -1,6 +1,7 @@
 """Writing a file whole or not at all."""
 
 import contextlib
+import io
 import os
 import shutil
 from collections.abc import Collection, Iterator
@@ -10,6 +11,16 @@ from typing import BinaryIO, TypeAlias
 FilePath: TypeAlias = str | os.PathLike[str]
 
 _drafts: set[Path] = set()
+
+
+class _Draft(io.BufferedWriter):
+    """A file that keeps its descriptor to itself, so that every byte goes through Python's `write`.
+
+    Given a descriptor, NumPy and Pillow write to it directly, and miss a disk that fills near the end.
+    """
+
+    def fileno(self) -> int:
+        raise io.UnsupportedOperation("fileno")
 
 
 @contextlib.contextmanager
@@ -38,7 +49,7 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
     draft = target.with_name(f".segedu-{os.urandom(8).hex()}.tmp")  # within a folder, renaming is atomic
     _drafts.add(draft)
     try:
-        with open(draft, "xb") as file:
+        with _Draft(io.FileIO(draft, "xb")) as file:
             with contextlib.suppress(OSError):  # there may be no earlier file, and FAT has no permissions
                 shutil.copymode(target, draft)
             yield file
