@@ -7,6 +7,9 @@ several people drew the same picture. The score is then the mean of the scores a
 In the formulas, N is the number of pixels, S a segment of the segmentation, G a region of the truth, and
 ``|S|`` a number of pixels.
 
+The label -1 means outside the mask. A pixel that has it, in the segmentation or in the truth, is left out of
+every count, N included, and the edge of the mask is no boundary.
+
 ===========================  ==========  ======  ====================================================
 Score                        Meant for   Better  Fooled by
 ===========================  ==========  ======  ====================================================
@@ -28,10 +31,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segedu.images import as_pixels
+from segedu.images import ImageLike
 from segedu.runtime import checks
 from segedu.segmentation import as_labels
-from segedu.segmentation.reference import boundaries
+from segedu.segmentation.labels import labels_on
+from segedu.segmentation.reference import OUTSIDE
 
 __all__ = [
     "achievable_accuracy",
@@ -82,9 +86,9 @@ def boundary_recall(segmentation: ArrayLike, truth: Truth, *, tolerance: int = 1
     """
 
     def recall(found: Labels, true: Labels) -> float:
-        return _share_near(boundaries(true), boundaries(found), tolerance)
+        return _share_near(_boundaries(true), _boundaries(found), tolerance)
 
-    return _mean_over_truths(recall, segmentation, truth)
+    return _mean_over_truths(recall, segmentation, truth, as_maps=True)
 
 
 def boundary_precision(segmentation: ArrayLike, truth: Truth, *, tolerance: int = 1) -> float:
@@ -115,9 +119,9 @@ def boundary_precision(segmentation: ArrayLike, truth: Truth, *, tolerance: int 
     """
 
     def precision(found: Labels, true: Labels) -> float:
-        return _share_near(boundaries(found), boundaries(true), tolerance)
+        return _share_near(_boundaries(found), _boundaries(true), tolerance)
 
-    return _mean_over_truths(precision, segmentation, truth)
+    return _mean_over_truths(precision, segmentation, truth, as_maps=True)
 
 
 def boundary_fraction(segmentation: ArrayLike) -> float:
@@ -141,7 +145,8 @@ def boundary_fraction(segmentation: ArrayLike) -> float:
     >>> boundary_fraction([[0, 0, 1, 1]])
     0.5
     """
-    return float(boundaries(as_labels(segmentation)).mean())
+    labels = as_labels(segmentation)
+    return float(_boundaries(labels).sum() / len(_inside(labels)))
 
 
 # Scores of superpixels
@@ -210,18 +215,18 @@ def achievable_accuracy(segmentation: ArrayLike, truth: Truth) -> float:
     return _mean_over_truths(accuracy, segmentation, truth)
 
 
-def explained_variation(segmentation: ArrayLike, image: Any) -> float:
+def explained_variation(segmentation: ArrayLike, image: ImageLike) -> float:
     """Return the share of the image's variance that survives painting each segment in its mean color.
 
     ``R² = Σ_S |S| ‖mean(S) − mean(image)‖² / Σ_pixels ‖color − mean(image)‖²``
 
-    Colors are RGB. It needs no ground truth. From Moore, Prince, Warrell, Mohammed and Jones, "Superpixel
-    Lattices", CVPR 2008.
+    Colors are RGB, or all the bands of measurements. It needs no ground truth. From Moore, Prince, Warrell,
+    Mohammed and Jones, "Superpixel Lattices", CVPR 2008.
 
     Parameters
     ----------
     segmentation : Segmentation or H×W integers
-    image : array, path or Pillow image
+    image : array, path, Pillow image or measurements
         The image that was segmented.
 
     Returns
@@ -234,13 +239,13 @@ def explained_variation(segmentation: ArrayLike, image: Any) -> float:
     >>> explained_variation([[0, 0, 1, 1]], [[0, 10, 20, 30]])
     0.8
     """
-    labels, pixels = as_labels(segmentation), as_pixels(image)
-    _check_same_shape(labels, pixels.shape[:2], "image")
-    sizes = np.bincount(labels.ravel())
+    raster, labels = labels_on(image, segmentation)
+    labels = _inside(labels)
+    sizes = np.bincount(labels)
     explained = total = 0.0
-    for channel in pixels.reshape(-1, 3).T:
+    for channel in raster.inside(raster.levels).T:
         deviations = channel - channel.mean()
-        explained += (np.bincount(labels.ravel(), deviations) ** 2 / sizes).sum()
+        explained += (np.bincount(labels, deviations) ** 2 / sizes).sum()
         total += (deviations**2).sum()
     # Rounding can put the ratio a hair above 1.
     return min(float(explained / total), 1.0) if total else 1.0
@@ -251,9 +256,9 @@ def compactness(segmentation: ArrayLike) -> float:
 
     ``compactness = Σ_S (|S| / N) × 4π |S| / perimeter(S)²``
 
-    The perimeter counts pixel sides, those on the frame of the image too. Measured that way no shape beats a
-    square. It needs no ground truth. From Schick, Fischer and Stiefelhagen, "Measuring and Evaluating the
-    Compactness of Superpixels", ICPR 2012.
+    The perimeter counts pixel sides, those on the edge of the image or the mask too. Measured that way no
+    shape beats a square. It needs no ground truth. From Schick, Fischer and Stiefelhagen, "Measuring and
+    Evaluating the Compactness of Superpixels", ICPR 2012.
 
     Parameters
     ----------
@@ -270,9 +275,9 @@ def compactness(segmentation: ArrayLike) -> float:
     0.785
     """
     labels = as_labels(segmentation)
-    sizes = np.bincount(labels.ravel())
+    sizes = np.bincount(_inside(labels))
     roundness = 4 * np.pi * sizes / _perimeters(labels) ** 2
-    return float((sizes * roundness).sum() / labels.size)
+    return float((sizes * roundness).sum() / sizes.sum())
 
 
 # Scores of regions
@@ -400,6 +405,16 @@ def _overlaps(found: Labels, true: Labels) -> _Overlaps:
     return _Overlaps(segment, region, shared, segment_sizes, region_sizes)
 
 
+def _inside(labels: Labels) -> Labels:
+    """Return the labels of the pixels that count, in one row."""
+    inside = labels[labels != OUTSIDE]
+    if not inside.size:
+        raise ValueError(
+            "every pixel has the label -1, which means outside the mask, so nothing can be scored"
+        )
+    return inside
+
+
 def _largest_per_label(labels: Counts, values: NDArray[Any]) -> NDArray[Any]:
     largest = np.zeros(labels.max() + 1, values.dtype)
     np.maximum.at(largest, labels, values)
@@ -411,14 +426,20 @@ def _pairs(sizes: Counts | int) -> int:
 
 
 def _neighbors(labels: Labels) -> list[Labels]:
-    """Return the label above, below, left and right of each pixel, with -1 beyond the frame."""
-    padded = np.pad(labels, 1, constant_values=-1)
+    """Return the label above, below, left and right of each pixel, with the frame as outside."""
+    padded = np.pad(labels, 1, constant_values=OUTSIDE)
     return [padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]]
+
+
+def _boundaries(labels: Labels) -> Mask:
+    """Mark the pixels that have a 4-neighbor in another segment."""
+    across = [(other != labels) & (other != OUTSIDE) for other in _neighbors(labels)]
+    return np.any(across, axis=0) & (labels != OUTSIDE)
 
 
 def _perimeters(labels: Labels) -> NDArray[Any]:
     open_sides = np.sum([other != labels for other in _neighbors(labels)], axis=0)
-    return np.bincount(labels.ravel(), open_sides.ravel())
+    return np.bincount(_inside(labels), open_sides[labels != OUTSIDE])
 
 
 def _grow(mask: Mask, steps: int) -> Mask:
@@ -441,15 +462,27 @@ def _share_near(pixels: Mask, targets: Mask, tolerance: int) -> float:
 
 
 def _mean_over_truths(
-    score: Callable[[Labels, Labels], float], segmentation: ArrayLike, truth: Truth
+    score: Callable[[Labels, Labels], float], segmentation: ArrayLike, truth: Truth, as_maps: bool = False
 ) -> float:
+    """`score` gets the labels of the pixels that count: in one row, or with `as_maps` in their places."""
     found = as_labels(segmentation)
     scores = []
     for one_truth in _each_truth(truth):
         true = as_labels(one_truth)
-        _check_same_shape(found, true.shape, "truth")
-        scores.append(score(found, true))
+        _check_same_shape(found, true)
+        maps = _on_shared_pixels(found, true)
+        scores.append(score(*maps) if as_maps else score(*map(_inside, maps)))
     return float(np.mean(scores))
+
+
+def _on_shared_pixels(found: Labels, true: Labels) -> tuple[Labels, Labels]:
+    """Put outside in both maps what is outside in either."""
+    outside = (found == OUTSIDE) | (true == OUTSIDE)
+    if outside.all():
+        raise ValueError("every pixel is -1, outside the mask, in the segmentation or in the truth")
+    if not outside.any():
+        return found, true
+    return as_labels(np.where(outside, OUTSIDE, found)), as_labels(np.where(outside, OUTSIDE, true))
 
 
 def _each_truth(truth: Any) -> Sequence[ArrayLike]:
@@ -463,10 +496,10 @@ def _each_truth(truth: Any) -> Sequence[ArrayLike]:
     return truth if several else [truth]
 
 
-def _check_same_shape(labels: Labels, shape: tuple[int, ...], name: str) -> None:
-    if labels.shape != shape:
-        advice = " (several truths go in a list or a K×H×W stack)" if name == "truth" else ""
+def _check_same_shape(found: Labels, true: Labels) -> None:
+    if found.shape != true.shape:
         raise ValueError(
-            f"the segmentation is {labels.shape[0]}×{labels.shape[1]} but the {name} is "
-            f"{shape[0]}×{shape[1]}: they must have the same height and width{advice}"
+            f"the segmentation is {found.shape[0]}×{found.shape[1]} but the truth is "
+            f"{true.shape[0]}×{true.shape[1]}: they must have the same height and width "
+            "(several truths go in a list or a K×H×W stack)"
         )

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from segedu import measurements
 from segedu.evaluation import metrics
 
 # Overlaps: segment 0 has 4 pixels of region 0 and 2 of region 1; segment 1 has 2 of region 1.
@@ -21,6 +22,7 @@ PERFECT = {
     metrics.rand_index: 1,
     metrics.variation_of_information: 0,
 }
+masked_or_not = pytest.mark.parametrize("share", [0, 0.2])
 each_score = pytest.mark.parametrize("score", PERFECT)
 
 
@@ -30,8 +32,16 @@ def blocks(rng, shape=(7, 9)):
     return rng.integers(0, 4, shape)[np.ix_(rows, columns)]
 
 
+def with_holes(rng, labels, share):
+    return np.where(rng.random(labels.shape) < share, -1, labels)
+
+
+def on_shared_pixels(found, true):
+    return (np.where((found < 0) | (true < 0), -1, labels) for labels in (found, true))
+
+
 def parts(labels):
-    return [{p for p in np.ndindex(labels.shape) if labels[p] == value} for value in np.unique(labels)]
+    return [{p for p in np.ndindex(labels.shape) if labels[p] == value} for value in set(labels.flat) - {-1}]
 
 
 def around(y, x):
@@ -39,7 +49,7 @@ def around(y, x):
 
 
 def boundary(labels):
-    inside = set(np.ndindex(labels.shape))
+    inside = set().union(*parts(labels))
     return {p for p in inside if any(q in inside and labels[q] != labels[p] for q in around(*p))}
 
 
@@ -60,11 +70,13 @@ def test_scores_worked_by_hand():
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_region_scores_match_their_definitions(seed):
+@masked_or_not
+def test_region_scores_match_their_definitions(seed, share):
     rng = np.random.default_rng(seed)
-    found, true = blocks(rng), blocks(rng)
-    segments, regions, n = parts(found), parts(true), found.size
-    both = list(zip(found.flat, true.flat, strict=True))
+    found, true = (with_holes(rng, blocks(rng), share) for _ in range(2))
+    segments, regions = map(parts, on_shared_pixels(found, true))
+    both = [pair for pair in zip(found.flat, true.flat, strict=True) if -1 not in pair]
+    n = len(both)
     expected = {
         metrics.undersegmentation_error: sum(min(len(s & g), len(s - g)) for s in segments for g in regions)
         / n,
@@ -73,39 +85,76 @@ def test_region_scores_match_their_definitions(seed):
         metrics.rand_index: np.mean(
             [(p[0] == q[0]) == (p[1] == q[1]) for p, q in itertools.combinations(both, 2)]
         ),
-        metrics.variation_of_information: 2 * entropy(both) - entropy(found.ravel()) - entropy(true.ravel()),
+        metrics.variation_of_information: 2 * entropy(both) - sum(map(entropy, zip(*both, strict=True))),
     }
     assert {score: score(found, true) for score in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("tolerance", [0, 1, 2, 10**9])
-def test_boundary_scores_match_their_definitions(seed, tolerance):
+@masked_or_not
+def test_boundary_scores_match_their_definitions(seed, tolerance, share):
     rng = np.random.default_rng(seed)
-    found, true = blocks(rng, (12, 14)), blocks(rng, (12, 14))
+    found, true = (with_holes(rng, blocks(rng, (12, 14)), share) for _ in range(2))
 
     def share_near(pixels, targets):
         return np.mean([any(max(abs(y - v), abs(x - u)) <= tolerance for v, u in targets) for y, x in pixels])
 
-    ours, theirs = boundary(found), boundary(true)
+    ours, theirs = map(boundary, on_shared_pixels(found, true))
     assert metrics.boundary_recall(found, true, tolerance=tolerance) == share_near(theirs, ours)
     assert metrics.boundary_precision(found, true, tolerance=tolerance) == share_near(ours, theirs)
-    assert metrics.boundary_fraction(found) == len(ours) / found.size
+    assert metrics.boundary_fraction(found) == len(boundary(found)) / np.sum(found >= 0)
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_scores_without_truth_match_their_definitions(seed):
+@masked_or_not
+def test_scores_without_truth_match_their_definitions(seed, share):
     rng = np.random.default_rng(seed)
-    labels, image = blocks(rng), rng.integers(0, 256, (7, 9, 3), dtype=np.uint8)
-    painted = np.array([image[labels == value].mean(axis=0) for value in labels.flat])
-    explained = painted.var(axis=0).sum() / image.var(axis=(0, 1)).sum()
+    labels, image = with_holes(rng, blocks(rng), share), rng.integers(0, 256, (7, 9, 3), dtype=np.uint8)
+    painted = np.array([image[labels == value].mean(axis=0) for value in labels[labels >= 0]])
+    explained = painted.var(axis=0).sum() / image[labels >= 0].var(axis=0).sum()
     for stored in (image, image / 255, image.astype(np.uint16) * 257):
         assert metrics.explained_variation(labels, stored) == pytest.approx(explained)
 
     roundness = [
         4 * math.pi * len(s) ** 2 / sum(q not in s for p in s for q in around(*p)) ** 2 for s in parts(labels)
     ]
-    assert metrics.compactness(labels) == pytest.approx(sum(roundness) / labels.size)
+    assert metrics.compactness(labels) == pytest.approx(sum(roundness) / np.sum(labels >= 0))
+
+
+def test_explained_variation_counts_every_band_and_no_nan():
+    rng = np.random.default_rng(0)
+    labels = blocks(rng)
+    bands = rng.normal(size=(7, 9, 6)) + 5 * labels[..., None] * (np.arange(6) == 5)
+    bands[0, :4, 2] = np.nan
+    inside = ~np.isnan(bands).any(axis=2)
+    painted = np.array([bands[inside & (labels == value)].mean(axis=0) for value in labels[inside]])
+    expected = painted.var(axis=0).sum() / bands[inside].var(axis=0).sum()
+    assert metrics.explained_variation(labels, measurements(bands)) == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_rectangular_mask_scores_exactly_as_the_crop():
+    rng = np.random.default_rng(1)
+    found, true, image = blocks(rng, (20, 24)), blocks(rng, (20, 24)), rng.random((20, 24, 3))
+    box = np.s_[3:17, 5:22]
+
+    def masked(labels):
+        return np.pad(labels[box], ((3, 3), (5, 2)), constant_values=-1)
+
+    for score in PERFECT:
+        assert score(masked(found), true) == score(found, masked(true)) == score(found[box], true[box])
+    for score in (metrics.boundary_fraction, metrics.compactness):
+        assert score(masked(found)) == score(found[box])
+    assert metrics.explained_variation(masked(found), image) == metrics.explained_variation(
+        found[box], image[box]
+    )
+
+
+def test_no_pixel_inside_is_refused():
+    with pytest.raises(ValueError, match="outside the mask"):
+        metrics.boundary_recall([[0, -1]], [[-1, 0]])
+    with pytest.raises(ValueError, match="outside the mask"):
+        metrics.compactness([[-1]])
 
 
 @each_score
@@ -130,7 +179,7 @@ def test_label_values_do_not_matter(score):
     found, true = np.array(FOUND), np.array(TRUE)
     expected = score(found, true)
     assert score(found == 0, true == 1) == expected
-    assert score(np.where(found, -(2**63), 2**63 - 1), -1 - true) == expected
+    assert score(np.where(found, -(2**63), 2**63 - 1), -2 - true) == expected
     assert score(found.astype(np.uint64) + np.uint64(2**64 - 2), true << 32) == expected
 
 
@@ -164,7 +213,7 @@ def test_bad_truths_are_named(score):
 
 
 def test_bad_arguments_are_named():
-    with pytest.raises(ValueError, match="segmentation is 2×4 but the image is 3×4"):
+    with pytest.raises(ValueError, match=r"labels have shape \(2, 4\), but the image has \(3, 4\)"):
         metrics.explained_variation(FOUND, np.zeros((3, 4)))
     with pytest.raises(ValueError, match="tolerance"):
         metrics.boundary_recall(FOUND, TRUE, tolerance=-1)
