@@ -12,6 +12,7 @@ from segedu.regions import reference
 from segedu.regions.adjacency import reference as adjacency
 from segedu.regions.hierarchy import Cut
 from segedu.regions.markers import around_markers, checked_markers, marker_of, with_markers_joined
+from segedu.regions.painted import read_markers
 from segedu.regions.result import (
     HierarchicalSegmentation,
     MergedSegmentation,
@@ -40,7 +41,7 @@ def merge_regions(
     threshold: float | None = None,
     criterion: Criterion = "best-first",
     k: float | None = None,
-    markers: ArrayLike | None = None,
+    markers: ImageLike | None = None,
     mask: MaskLike = None,
     backend: Backend = "auto",
 ) -> MergedSegmentation:
@@ -65,8 +66,9 @@ def merge_regions(
     k : float
         For ``criterion="mint"``: a segment that covers p percent of the image accepts a ΔE up to
         k / p above any inside it. The default is 10.
-    markers : H×W integers, optional
+    markers : H×W integers, or a painted picture, optional
         0 where unmarked, and 1, 2, 3... on a few dots or strokes. Each marker grows into one segment.
+        In a picture (a path, a Pillow image or an H×W×3 or H×W×4 array), each color of paint is a marker.
     mask : H×W bools, optional
         True at the pixels to segment. The others get the label -1.
     backend : {"auto", "numba", "reference"}
@@ -74,8 +76,8 @@ def merge_regions(
     Returns
     -------
     Segmentation
-        With `regions`, `segment_of` and `marker_of`. From "best-first" it also has the whole hierarchy,
-        as `merges`, `heights` and `linkage`, and its `cut` method cuts that again.
+        With `regions`, `segment_of`, `marker_of` and `marker_colors`. From "best-first" it also has the
+        whole hierarchy, as `merges`, `heights` and `linkage`, and its `cut` method cuts that again.
 
     Examples
     --------
@@ -85,13 +87,14 @@ def merge_regions(
     (1000, 12, 40)
     """
     raster, start = image_and_regions(image, regions, mask)
+    markers, paints = (None, ()) if markers is None else read_markers(markers, raster)
     plan = plan_on(raster, start, n_segments, threshold, criterion, k, markers, backend)
     graph = plan.args[0]
     if criterion == "mint":
         return MergedSegmentation._joining(raster, graph.labels, graph.markers, plan.run(backend), backend)
     tree, cut = plan.run(backend), plan.args[1]
     tree = tree if markers is None else with_markers_joined(tree, graph.markers)
-    return HierarchicalSegmentation._cutting(raster, graph.labels, graph.markers, tree, cut, backend)
+    return HierarchicalSegmentation._cutting(raster, graph.labels, graph.markers, tree, cut, backend, paints)
 
 
 def plan_merge_regions(image: Raster, regions: Segmentation | ArrayLike | None, **settings: Any) -> Plan:
@@ -142,7 +145,7 @@ def plan_on(
     threshold: float | None,
     criterion: str,
     k: float | None,
-    markers: ArrayLike | None,
+    markers: ImageLike | None,
     backend: Backend = "reference",
 ) -> Plan:
     if checks.choice("criterion", criterion, get_args(Criterion)) == "mint":

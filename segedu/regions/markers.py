@@ -3,18 +3,18 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from segedu.images import Raster
+from segedu.images import ImageLike, Raster
 from segedu.regions.hierarchy import Hierarchy, roots_after
+from segedu.regions.painted import read_markers
 from segedu.segmentation.reference import Labels
 
 TILES = 64  # about how many pieces a contested region is cut into
 
 
-def checked_markers(markers: ArrayLike, image: Raster) -> np.ndarray:
+def checked_markers(markers: ImageLike, image: Raster) -> np.ndarray:
     """H×W integers, 0 where unmarked and outside the mask."""
-    array = np.asarray(markers)
+    array, _ = read_markers(markers, image)
     if array.shape != image.shape:
         raise ValueError(f"markers have shape {array.shape}, but the image has {image.shape}")
     if array.dtype.kind not in "iuf" or not (

@@ -26,11 +26,14 @@ class MergedSegmentation(Segmentation):
         For each of those regions, the segment that holds it.
     marker_of : ndarray of int32
         For each segment, its marker, or 0 if it has none.
+    marker_colors : ndarray of str
+        For each segment, the color in which its marker was painted, such as "#ff0000", or else "".
     """
 
     segment_of: np.ndarray
     _region_labels: Labels
     _region_markers: np.ndarray
+    _paints: tuple[str, ...] = ()  # of the markers 1, 2, 3..., if they were painted
 
     @classmethod
     def _joining(
@@ -62,9 +65,14 @@ class MergedSegmentation(Segmentation):
         np.maximum.at(markers, self.segment_of, self._region_markers)
         return markers
 
+    @property
+    def marker_colors(self) -> np.ndarray:
+        return np.array(["", *self._paints])[self.marker_of] if self._paints else np.full(self.n_segments, "")
+
     def table(self) -> Table:
-        """As `Segmentation.table`. If there are markers, it has the column "marker" too."""
-        return super().table() | ({"marker": self.marker_of} if np.any(self._region_markers) else {})
+        """As `Segmentation.table`. Markers add the column "marker", and painted ones "marker_color"."""
+        markers = {"marker": self.marker_of} if np.any(self._region_markers) else {}
+        return super().table() | markers | ({"marker_color": self.marker_colors} if self._paints else {})
 
     def cut(self, n_segments: int | None = None, *, threshold: float | None = None) -> Self:
         """Only a `HierarchicalSegmentation` can be cut again."""
@@ -97,12 +105,19 @@ class HierarchicalSegmentation(MergedSegmentation):
 
     @classmethod
     def _cutting(
-        cls, raster: Raster, labels: Labels, markers: np.ndarray, tree: Hierarchy, cut: Cut, backend: Backend
+        cls,
+        raster: Raster,
+        labels: Labels,
+        markers: np.ndarray,
+        tree: Hierarchy,
+        cut: Cut,
+        backend: Backend,
+        paints: tuple[str, ...],
     ) -> Self:
         n = len(markers)
         roots = hierarchy.roots_after(tree.merges[: hierarchy.count_merges(tree, cut, n)], n)
         return cls._joining(
-            raster, labels, markers, roots, backend, threshold=cut.threshold, **tree._asdict()
+            raster, labels, markers, roots, backend, threshold=cut.threshold, _paints=paints, **tree._asdict()
         )
 
     def _fill(self, **attributes: Any) -> None:
@@ -137,7 +152,9 @@ class HierarchicalSegmentation(MergedSegmentation):
         cut = checked_cut(self.raster, n_segments, threshold, has_markers=bool(np.any(self._region_markers)))
         check_enough_regions(cut, len(self.segment_of))
         tree = Hierarchy(self.merges, self.heights)
-        return self._cutting(self.raster, self._region_labels, self._region_markers, tree, cut, self._backend)
+        return self._cutting(
+            self.raster, self._region_labels, self._region_markers, tree, cut, self._backend, self._paints
+        )
 
 
 def checked_cut(image: Raster, n_segments: int | None, threshold: float | None, has_markers: bool) -> Cut:
