@@ -13,8 +13,9 @@ from segedu.cli.meter import Meter
 from segedu.cli.methods import METHODS, add_speed_options, apply_speed_options
 from segedu.cli.parsing import Commands, checking_usage
 from segedu.cli.paths import IMAGE_HELP, SAMPLE_PREFIX, check_distinct, input_named
-from segedu.cli.pictures import draw
-from segedu.images import Pixels, as_pixels
+from segedu.cli.pictures import LARGEST, MEAN_COLORS, OVERLAY, Picture, draw
+from segedu.cli.reading import add_reading_options, as_read, check_reading_options, other_inputs, read
+from segedu.images import Raster, to_8bit
 from segedu.runtime import progress
 from segedu.runtime.writing import check_writable, extension_of, writing
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from segedu.display.marks import Panel
 
 DOCUMENT_FORMATS = (".pdf", ".svg")
+LONGEST_CAPTION = 40  # letters, under the narrowest panel
 
 
 def register(commands: Commands) -> None:
@@ -40,6 +42,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="OUT", help="the figure to write: .png, .jpg, .pdf, .svg..."
     )
+    add_reading_options(parser)
     add_speed_options(parser)
     parser.set_defaults(run=run)
 
@@ -49,24 +52,24 @@ def run(args: argparse.Namespace) -> int:
         source = input_named(args.image)
         check_writable(args.output)
         extension = extension_of(args.output, [*PICTURE_FORMATS, *DOCUMENT_FORMATS])
-        check_distinct([source], [(args.output, "the figure")])
+        check_reading_options(args)
+        check_distinct([source, *other_inputs(args)], [(args.output, "the figure")])
         apply_speed_options(args)
     meter = Meter()
     with meter.showing(source.name), warnings.catch_warnings():
         # A letter of the file's name that the font lacks is drawn as a box, which says as much.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        progress.report("reading", 0, 0)
-        pixels = as_pixels(source.path)
+        image = read(source, args)
         from segedu.display.comparison import comparison_figure
 
-        panels = panels_for(pixels, console.printable(Path(source.name).name), args.backend, meter)
+        panels = panels_for(image, console.printable(Path(source.name).name), args.backend, meter)
         progress.report("saving", 0, 0)
         save(comparison_figure(panels), args.output, extension)
-    console.say(f"{source.name}: {len(METHODS)} methods -> {args.output}")
+    console.say(f"{as_read(source, image)}: {len(METHODS)} methods -> {args.output}")
     return 0
 
 
-def panels_for(pixels: Pixels, name: str, backend: str, meter: Meter) -> list["Panel"]:
+def panels_for(image: Raster, name: str, backend: str, meter: Meter) -> list["Panel"]:
     """The image, then each method's usual picture: segmented at full size, and drawn small."""
     from segedu.display.comparison import PANEL_SIZE, captioned
 
@@ -74,12 +77,29 @@ def panels_for(pixels: Pixels, name: str, backend: str, meter: Meter) -> list["P
     for number, method in enumerate(METHODS, 1):
         meter.title = f"{number}/{len(METHODS)} {method.title}"
         progress.report("segmenting", 0, 0)
-        result = method.segment(pixels, method.compared_with, backend)
+        result = method.segment(image, method.compared_with(image), backend)
         progress.report("drawing", 0, 0)
-        caption = f"{console.counted(result.n_segments, 'segment')}, {method.picture.caption}"
-        panels.append(captioned(method.title, caption, draw(result, method.picture, PANEL_SIZE)))
-    height, width = pixels.shape[:2]
-    return [captioned(name, f"{width} wide, {height} high", result.resized(PANEL_SIZE).raster), *panels]
+        picture = clearest(method.picture, image)
+        caption = f"{console.counted(result.n_segments, 'segment')}, {picture.caption}"
+        panels.append(captioned(method.title, caption, draw(result, picture, PANEL_SIZE)))
+    return [captioned(name, description(image), result.resized(PANEL_SIZE).raster), *panels]
+
+
+def clearest(usual: Picture, image: Raster) -> Picture:
+    """A method's usual picture, unless that would hide its segments on this image."""
+    if usual == MEAN_COLORS and image.levels.shape[2] > 3:  # they may differ only in bands that are not shown
+        return LARGEST
+    if usual == OVERLAY and (to_8bit(image.inside(image.picture)[::7]).min(axis=1) > 230).mean() > 0.2:
+        return usual._replace(settings={"color": "dodgerblue"})  # yellow is lost on white
+    return usual
+
+
+def description(image: Raster) -> str:
+    """The image's size and how it was read. If there is no room for both, the second matters more."""
+    height, width = image.shape
+    notes = [*image.notes, *["first 3 shown"] * (image.levels.shape[2] > 3)]
+    whole = ", ".join([f"{width} wide", f"{height} high", *notes])
+    return whole if len(whole) <= LONGEST_CAPTION * (1 if height > width else 1.5) else ", ".join(notes)
 
 
 def save(figure: "Figure", path: str, extension: str) -> None:

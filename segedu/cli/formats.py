@@ -17,6 +17,7 @@ PICTURE_FORMATS: dict[str, dict[str, Any]] = {
     ".bmp": {"format": "BMP"},
     ".ppm": {"format": "PPM"},
 }
+WITH_ALPHA = (".png", ".webp", ".tif", ".tiff")
 LONGEST_SIDE = {"JPEG": 65_500, "WEBP": 16_383}
 
 
@@ -26,4 +27,3 @@ def write_picture(picture: np.ndarray, file: BinaryIO, extension: str) -> None:
     if limit and max(picture.shape) > limit:
         raise ValueError(f"a {extension} picture can be at most {limit:,} pixels long; save it as .png")
     Image.fromarray(picture).save(file, **options)
-    file.flush()  # a full disk shows now, before any other file is kept

@@ -1,14 +1,16 @@
-"""From the images, ``-o`` and ``--labels`` to the name of every file that will be written."""
+"""From the images, ``-o``, ``--labels`` and ``--table`` to the name of every file that will be written."""
 
 import argparse
 import os
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from segedu.cli.formats import PICTURE_FORMATS
+from segedu.cli.formats import PICTURE_FORMATS, WITH_ALPHA
 from segedu.cli.parsing import UsageError
 from segedu.cli.paths import Input, check_can_make, check_distinct, folded, input_named
+from segedu.cli.reading import other_inputs
 from segedu.runtime.writing import check_writable, extension_of, resolved
 from segedu.segmentation.saving import LABEL_FORMATS
 
@@ -17,9 +19,10 @@ class Job(NamedTuple):
     source: Input
     picture: Path
     labels: Path | None
+    table: Path | None
 
     def outputs(self) -> list[tuple[Path, str]]:
-        named = [(self.picture, "picture"), (self.labels, "labels")]
+        named = [(self.picture, "picture"), (self.labels, "labels"), (self.table, "table")]
         return [(path, f"the {what} of {self.source.name!r}") for path, what in named if path]
 
 
@@ -32,12 +35,19 @@ def plan_jobs(args: argparse.Namespace) -> list[Job]:
         pictures = [folder / (stem + ending) for stem in stems_of(inputs)]
     else:
         pictures = [single_picture(args.output, args.format)]
+    if args.cut_out is not None and pictures[0].suffix.lower() not in WITH_ALPHA:
+        raise UsageError(f"--cut-out needs a format with clear pixels: {', '.join(WITH_ALPHA)}")
     jobs = [
-        Job(source, picture, labels_path(args.labels, picture, len(inputs)))
+        Job(
+            source,
+            picture,
+            companion("labels", args.labels, LABEL_FORMATS, picture, len(inputs)),
+            companion("table", args.table, [".csv"], picture, len(inputs)),
+        )
         for source, picture in zip(inputs, pictures, strict=True)
     ]
     outputs = [output for job in jobs for output in job.outputs()]
-    check_distinct(inputs, outputs)
+    check_distinct([*inputs, *other_inputs(args)], outputs)
     new_folder = resolved(folder) if folder and not resolved(folder).exists() else None
     for path, _ in outputs:
         if resolved(path).parent != new_folder:
@@ -76,14 +86,17 @@ def stems_of(inputs: list[Input]) -> list[str]:
     return [path.stem if uses[folded(path.stem)] == 1 else path.name for path in paths]
 
 
-def labels_path(labels: str | None, picture: Path, n_images: int) -> Path | None:
-    """Where ``--labels`` leads: to the file it names or, given only a format, beside the picture."""
-    if labels is None:
+def companion(
+    what: str, given: str | None, formats: Sequence[str], picture: Path, n_images: int
+) -> Path | None:
+    """Where the option `what` leads: to the file it names or, given only a format, beside the picture."""
+    if given is None:
         return None
-    extension = "." + labels.lower().removeprefix(".")
-    if extension in LABEL_FORMATS:
-        return picture.with_name(f"{picture.stem}-labels{extension}")
+    extension = "." + given.lower().removeprefix(".")
+    if extension in formats:
+        return picture.with_name(f"{picture.stem}-{what}{extension}")
     if n_images > 1:
-        raise UsageError(f"with several images, --labels takes npy, csv or png, not {labels!r}")
-    extension_of(labels, LABEL_FORMATS)
-    return Path(labels)
+        choices = " or ".join(", ".join(formats).replace(".", "").rsplit(", ", 1))
+        raise UsageError(f"with several images, --{what} takes {choices}, not {given!r}")
+    extension_of(given, formats)
+    return Path(given)

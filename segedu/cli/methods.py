@@ -3,16 +3,18 @@
 import argparse
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, get_args
 
 import segedu
+from segedu.cli.counts import even_count
 from segedu.cli.options import add_option, in_option_names
 from segedu.cli.parsing import Commands, UsageError
 from segedu.cli.pictures import LARGEST, MEAN_COLORS, OVERLAY, Picture
-from segedu.images import ImageLike
+from segedu.cli.reading import add_reading_options
+from segedu.images import ImageLike, Raster
 from segedu.runtime import checks
-from segedu.runtime.backends import use_numba
+from segedu.runtime.backends import Backend, use_numba
 from segedu.segmentation import Segmentation
 
 Settings = dict[str, Any]  # keyword arguments
@@ -25,19 +27,20 @@ class Method:
     title: str
     summary: str
     picture: Picture  # drawn by default
-    compared_with: Settings = field(default_factory=dict)  # where `compare` leaves the defaults
+    compared_with: Callable[[Raster], Settings] = lambda image: {}  # where `compare` leaves the defaults
     without: tuple[str, ...] = ()  # parameters that make no sense as options
 
     @property
     def parameters(self) -> list[str]:
         names = inspect.signature(self.function).parameters
-        return [name for name in names if name not in ("image", "backend", *self.without)]
+        return [name for name in names if name not in ("image", "mask", "backend", *self.without)]
 
     def settings(self, args: argparse.Namespace) -> Settings:
         """The keyword arguments that the options ask for, checked before any image is read."""
         settings = {name: getattr(args, name) for name in self.parameters}
-        try:
-            self.segment([[0]], settings, "reference")  # on one pixel, only a parameter can be wrong
+        stand_in = {} if settings.get("markers") is None else {"markers": [[1]]}
+        try:  # on one pixel, only a parameter can be wrong
+            self.segment([[0]], settings | stand_in, "reference")
         except ValueError as error:
             raise UsageError(str(error)) from error
         return settings
@@ -57,10 +60,17 @@ METHODS = [
         "k-means",
         "group pixels by color",
         MEAN_COLORS,
-        compared_with={"n_clusters": 5},
+        compared_with=lambda image: {"n_clusters": 5},
     ),
     Method("slic", segedu.slic, "SLIC", "cut into connected superpixels", OVERLAY),
-    Method("slic-global", segedu.slic_global, "Global SLIC", "k-means on position and color", OVERLAY),
+    Method(
+        "slic-global",
+        segedu.slic_global,
+        "Global SLIC",
+        "k-means on position and color",
+        OVERLAY,
+        compared_with=lambda image: {"n_segments": even_count(image)},
+    ),
     Method(
         "felzenszwalb",
         segedu.felzenszwalb,
@@ -91,6 +101,7 @@ def add_method_parsers(commands: Commands) -> Iterator[tuple[Method, argparse.Ar
         group = parser.add_argument_group("parameters")
         for name in method.parameters:
             add_option(group, method.function, name)
+        add_reading_options(parser)
         yield method, parser
 
 
@@ -98,7 +109,7 @@ def add_speed_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("speed (the result stays the same)")
     group.add_argument(
         "--backend",
-        choices=("auto", "numba", "reference"),
+        choices=get_args(Backend),
         default="auto",
         help="the fast code or the readable code (default: auto, which is numba if it is installed)",
     )

@@ -1,4 +1,4 @@
-"""A function's parameters as options. Types, defaults and help come from its signature and docstring."""
+"""A function's parameters as options: help from its docstring, and all else from its signature."""
 
 import argparse
 import inspect
@@ -18,8 +18,7 @@ def add_option(group: argparse._ArgumentGroup, function: Callable[..., Any], nam
     """Add the option for the parameter `name` of `function`."""
     signature = inspect.signature(function, eval_str=True)
     default, annotation = signature.parameters[name].default, signature.parameters[name].annotation
-    kind, text = documentation(function, name)
-    text = in_option_names(text, signature.parameters)
+    text = in_option_names(description(function, name), signature.parameters)
     flags = [*SHORT_FLAGS.get(name, []), flag_of(name)]
     extra: dict[str, Any]
     if annotation is bool:
@@ -27,8 +26,11 @@ def add_option(group: argparse._ArgumentGroup, function: Callable[..., Any], nam
     elif name == "init":
         extra = {"type": name_or_centers, "metavar": "START"}
         text += " Write k-means++, random, or centers such as '20,0,0; 80,10,-30'."
-    elif choices := re.findall(r'"(.+?)"', kind):
-        extra = {"choices": choices}
+    elif name == "markers":
+        extra = {"metavar": "FILE"}
+        text = "A picture with a few dots or strokes painted on it. Each color grows into one segment."
+    elif typing.get_origin(annotation) is typing.Literal:
+        extra = {"choices": typing.get_args(annotation)}
     else:
         convert = next((t for t in (float, int) if t in (annotation, *typing.get_args(annotation))), str)
         extra = {"type": convert, "metavar": {int: "N", float: "X"}.get(convert)}
@@ -37,12 +39,10 @@ def add_option(group: argparse._ArgumentGroup, function: Callable[..., Any], nam
     group.add_argument(*flags, dest=name, default=default, help=text.replace("%", "%%"), **extra)
 
 
-def documentation(function: Callable[..., Any], name: str) -> tuple[str, str]:
-    """The type and the description that a NumPy-style docstring gives for a parameter."""
-    entry = re.search(
-        rf"^(?:\w+, )*{name}(?:, \w+)* : (.*)((?:\n +.+)*)", inspect.getdoc(function) or "", re.M
-    )
-    return (entry[1], " ".join(entry[2].split())) if entry else ("", "")
+def description(function: Callable[..., Any], name: str) -> str:
+    """What a NumPy-style docstring says of a parameter."""
+    entry = re.search(rf"^(?:\w+, )*{name}(?:, \w+)* : .*((?:\n +.+)*)", inspect.getdoc(function) or "", re.M)
+    return " ".join(entry[1].split()) if entry else ""
 
 
 def in_option_names(text: str, names: Collection[str]) -> str:

@@ -1,6 +1,7 @@
 """``segedu play METHOD IMAGE -o OUT``: save a step-by-step player."""
 
 import argparse
+import math
 from pathlib import Path
 
 from segedu.cli import console
@@ -9,9 +10,9 @@ from segedu.cli.methods import add_method_parsers
 from segedu.cli.options import in_option_names
 from segedu.cli.parsing import Commands, checking_usage
 from segedu.cli.paths import IMAGE_HELP, check_distinct, input_named
+from segedu.cli.reading import as_read, check_reading_options, other_inputs, read
 from segedu.display.film import MAX_STEPS
 from segedu.display.player import FORMATS, MAX_PIXELS, USUAL_PIXELS, play
-from segedu.images import as_pixels
 from segedu.runtime import checks, progress
 from segedu.runtime.writing import check_writable, extension_of
 
@@ -51,20 +52,20 @@ def run(args: argparse.Namespace) -> int:
             checks.integer("--max-steps", args.max_steps, 2, MAX_STEPS)
         check_writable(args.output)
         extension_of(args.output, FORMATS)
-        check_distinct([source], [(args.output, "the player")])
+        check_reading_options(args)
+        check_distinct([source, *other_inputs(args)], [(args.output, "the player")])
     title = f"{args.method.title}: {console.printable(Path(source.name).name)}"
     with Meter().showing(source.name):
-        progress.report("reading", 0, 0)
-        pixels = as_pixels(source.path)
+        image = read(source, args)
         progress.report("segmenting", 0, 0)
         limits = {"max_pixels": args.max_pixels, "max_steps": args.max_steps}
         try:
-            player = play(args.method.function, pixels, title=title, **limits, **settings)
+            player = play(args.method.function, image, title=title, **limits, **settings)
         except ValueError as error:
             raise ValueError(in_option_names(str(error), args.method.parameters)) from error
         progress.report("saving", 0, 0)
         player.save(args.output)
-    if pixels.size // 3 > args.max_pixels:
+    if math.prod(image.shape) > args.max_pixels:
         console.note(player.notes[0])
-    console.say(f"{source.name}: {console.counted(len(player), 'step')} -> {args.output}")
+    console.say(f"{as_read(source, image)}: {console.counted(len(player), 'step')} -> {args.output}")
     return 0

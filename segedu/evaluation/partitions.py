@@ -30,7 +30,7 @@ def pair_up(first: Labels, second: Labels) -> Pairing:
     >>> pair_up(np.array([5, 5, 5, 2]), np.array([1, 1, 0, 0])).agreement
     0.75
     """
-    a, b = renumber(first)[0], renumber(second)[0]
+    a, b = _numbered(first), _numbered(second)
     n_first, n_second = int(a.max()) + 1, int(b.max()) + 1
     overlaps, sizes = np.unique(a.astype(np.int64) * n_second + b, return_counts=True)
     in_first, in_second = np.divmod(overlaps[np.argsort(-sizes, kind="stable")], n_second)
@@ -50,11 +50,16 @@ def first_regrouped(first: Labels, second: Labels) -> tuple[int, int, bool]:
 
     The last value tells whether it is `first` that has those two together.
     """
-    a, b = renumber(first.ravel())[0], renumber(second.ravel())[0]
+    a, b = _numbered(first.ravel()), _numbered(second.ravel())
     index = int((a != b).argmax())
     together = bool(a[index] in a[:index])
     labels = a if together else b
     return index, int((labels == labels[index]).argmax()), together
+
+
+def _numbered(labels: Labels) -> Labels:
+    """By first appearance. Here -1 is a label like any other: a PNG, for one, stores it as 65535."""
+    return renumber(labels.astype(np.int64) - (labels < 0))[0]
 
 
 def percent(share: float) -> str:

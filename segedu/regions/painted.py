@@ -28,9 +28,8 @@ def read_markers(markers: ImageLike, image: Raster) -> tuple[np.ndarray, tuple[s
         return numbers, ()
     colors = _rgba(stored)
     name, backdrop, is_painted = _backdrop(colors, image)
-    if numbers is not None and name in ("black", "") and numbers.min() == 0:
-        if Strokes(numbers[..., None], np.zeros(1), numbers > 0).are_hard:
-            return numbers, ()
+    if numbers is not None and name in ("black", "") and _is_label_map(numbers):
+        return numbers, ()
     if not name:
         raise ValueError(
             f"markers are on no clear, white or black backdrop, nor on this very image; {PLAINLY}"
@@ -61,6 +60,11 @@ def _whole_numbers(stored: Stored) -> np.ndarray | None:
     return None
 
 
+def _is_label_map(numbers: np.ndarray) -> bool:
+    """Whether gray values on black are numbers, rather than the shades of a soft brush."""
+    return bool(numbers.min() == 0 and Strokes(numbers[..., None], np.zeros(1), numbers > 0).are_hard)
+
+
 def _rgba(stored: Stored) -> np.ndarray:
     """H×W×4 uint8, with color multiplied by alpha, which makes clear a backdrop like any other."""
     rgb = to_8bit(picture_raster(replace(stored, alpha=None), None, None).picture)
@@ -74,9 +78,9 @@ def _backdrop(colors: np.ndarray, image: Raster) -> tuple[str, np.ndarray, np.nd
     """The backdrop that most pixels show: its name, if it is a tenth of them; its colors; and all others."""
     inside = np.ones(image.shape, bool) if image.mask is None else image.mask
     backdrops = {
-        "clear": np.uint8([0, 0, 0, 0]),
-        "white": np.uint8([255, 255, 255, 255]),
-        "black": np.uint8([0, 0, 0, 255]),
+        "clear": np.array([0, 0, 0, 0], np.uint8),
+        "white": np.array([255, 255, 255, 255], np.uint8),
+        "black": np.array([0, 0, 0, 255], np.uint8),
         "image": np.dstack([to_8bit(image.picture), np.full(image.shape, 255, np.uint8)]),
     }
     differs = {

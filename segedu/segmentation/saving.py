@@ -1,12 +1,15 @@
-"""Saving label maps for other programs."""
+"""Saving label maps and tables for other programs."""
 
+import itertools
 from typing import BinaryIO
 
 import numpy as np
 from PIL import Image
 
 from segedu.runtime.writing import FilePath, extension_of, writing
+from segedu.segmentation.reference import OUTSIDE
 from segedu.segmentation.result import Segmentation
+from segedu.segmentation.table import Table
 
 LABEL_FORMATS = (".npy", ".csv", ".png")
 PNG_LABELS = 2**16
@@ -20,11 +23,12 @@ def save_labels(result: Segmentation, path: FilePath) -> None:
     result : Segmentation
     path : path
         Ending in ".npy" for int32, ".csv" for a line of numbers per row of pixels, or ".png" for 16-bit gray.
+        Pixels outside the mask are -1, which a PNG stores as 65535.
 
     Raises
     ------
     ValueError
-        For any other extension, or for a PNG of over 65,536 segments.
+        For any other extension, or for a PNG of over 65,536 labels.
 
     Examples
     --------
@@ -48,16 +52,24 @@ def save_labels(result: Segmentation, path: FilePath) -> None:
 def checked_format(result: Segmentation, path: FilePath) -> str:
     """The extension of `path`, if that format can hold these labels."""
     extension = extension_of(path, LABEL_FORMATS)
-    if extension == ".png" and result.n_segments > PNG_LABELS:
+    n_labels = result.n_segments + (result.raster.mask is not None)
+    if extension == ".png" and n_labels > PNG_LABELS:
         raise ValueError(
-            f"{result.n_segments:,} labels do not fit a 16-bit PNG, which holds {PNG_LABELS:,}; "
+            f"{n_labels:,} labels do not fit a 16-bit PNG, which holds {PNG_LABELS:,}; "
             "save them as .npy or .csv"
         )
     return extension
 
 
+def write_table(table: Table, file: BinaryIO) -> None:
+    """Write a header, and a line for each row. No cell of a segment's table needs quotes."""
+    rows = zip(*(column.tolist() for column in table.values()), strict=True)
+    for cells in itertools.chain([tuple(table)], rows):
+        file.write(",".join(map(str, cells)).encode() + b"\n")
+
+
 def _write_csv(result: Segmentation, file: BinaryIO) -> None:
     # `np.savetxt` would format every pixel; this formats each label once.
-    numerals = np.array([b"%d" % label for label in range(result.n_segments)], object)
+    numerals = np.array([b"%d" % label for label in (*range(result.n_segments), OUTSIDE)], object)
     for row in result.labels:
         file.write(b",".join(numerals[row].tolist()) + b"\n")

@@ -4,13 +4,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.spatial import KDTree
 
 import segedu
 from segedu.cli import build_parser
 from segedu.cli.compare import panels_for
+from segedu.cli.counts import even_count
 from segedu.cli.meter import Meter
 from segedu.cli.methods import METHODS
 from segedu.cli.paths import input_named
+from segedu.images import as_raster
+from segedu.superpixels.whole_image.reference import initial_pixels
 
 
 def test_the_default_image_is_a_sample():
@@ -19,12 +23,30 @@ def test_the_default_image_is_a_sample():
 
 
 def test_the_panels_are_the_image_and_every_method(photo):
-    panels = panels_for(segedu.images.as_pixels(photo), "name", "reference", Meter())
+    panels = panels_for(as_raster(photo), "name", "reference", Meter())
     assert [panel.title for panel in panels] == ["name", *(method.title for method in METHODS)]
     assert {panel.marks[0].pixels.shape for panel in panels} == {(395, 600, 3)}
     assert panels[2].caption == "400 segments, boundaries"
     overlay = segedu.slic(photo, backend="reference").resized(600).overlay()
     assert np.array_equal(panels[2].marks[0].pixels, overlay)
+
+
+@pytest.mark.parametrize("margin", [0, 7])
+@pytest.mark.parametrize("shape", [(400, 600), (400, 400), (399, 600), (798, 133), (64, 96), (1197, 1600)])
+def test_global_slic_starts_near_every_pixel(shape, margin):
+    mask = np.pad(np.ones(shape, bool), margin)
+    n, places = even_count(as_raster(np.zeros(mask.shape), mask)), np.argwhere(mask)
+    distances, _ = KDTree(places[initial_pixels(len(places), n)]).query(places[::11])
+    assert 360 <= n <= 440 and np.percentile(distances, 99) < np.sqrt(len(places) / n)
+
+
+def test_segments_show_on_white_and_in_bands_that_do_not():
+    bands = np.ones((8, 8, 4))
+    bands[:, :4, 3] = 0
+    image, kmeans, slic, *_ = panels_for(as_raster(segedu.measurements(bands)), "", "reference", Meter())
+    assert "4 bands from 0 to 1" in image.caption
+    assert len(np.unique(kmeans.marks[0].pixels.reshape(-1, 3), axis=0)) == 2
+    assert slic.marks[0].pixels[..., 0].min() < 100
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 1500), (9, 14)])

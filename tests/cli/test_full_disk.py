@@ -27,6 +27,7 @@ def files_of_at_most(n_bytes):
     [
         *(f"kmeans a.png -o x{extension}" for extension in PICTURE_FORMATS),
         *(f"slic a.png --size 1 -o y.png --labels x.{extension}" for extension in ("npy", "csv", "png")),
+        "slic a.png --size 1 -o y.png --labels y.npy --table x.csv",
         *(f"compare dot.png -o x.{extension}" for extension in ("bmp", "pdf", "svg")),
         *(f"play kmeans dot.png --output x.{extension}" for extension in ("html", "gif", "png")),
         "diff dot.png dot.png --output x.png",

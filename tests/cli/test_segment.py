@@ -111,6 +111,14 @@ def test_threads(run):
         ("kmeans a.png b.png -o out --init '1,2,3;4,5'", "--init has rows of different lengths"),
         ("kmeans a.png b.png -o out --init '1;2' -n 3", "--init has 2 centers but --n-clusters is 3"),
         ("slic a.png -o x.png --largest 0", "--largest must be"),
+        ("slic a.png -o x.png --highlight 1,x", "write labels as"),
+        ("slic a.png -o x.png --highlight -1", "labels start at 0"),
+        ("slic a.png -o x.jpg --cut-out 1", "clear pixels"),
+        ("slic a.png -o out/ --format bmp --cut-out 1", "clear pixels"),
+        ("slic a.png -o x.png --table x.txt", "must end in"),
+        ("slic a.png -o x.png --table x.csv --labels x.csv", "both be saved"),
+        ("slic a.png b.png -o out --table x.csv", "--table takes csv"),
+        ("felzenszwalb a.png -o x.png --graph grid6", "invalid choice"),
         ("slic a.png -o x.png --size 0", "--size must be"),
         ("slic a.png -o x.png --overlay --mean-colors", "not allowed with"),
         ("slic a.png -o x.png --color blurple", "--color must be"),
@@ -135,7 +143,7 @@ def test_threads(run):
     ],
 )
 def test_refused_once_and_before_any_image_is_read(refused, monkeypatch, line, cause):
-    monkeypatch.setattr(segment, "load_image", raising(AssertionError("too late")))
+    monkeypatch.setattr(segment, "read", raising(AssertionError("too late")))
     refused(line, cause)
 
 
@@ -156,6 +164,7 @@ def test_a_read_only_folder_is_refused(refused, monkeypatch, output):
 def test_what_depends_on_the_image_is_refused_with_nothing_written(refused):
     Image.new("L", (65_537, 1)).save("long.png")
     refused("slic a.png -n 9 -o out/ --highlight 9", "'a.png': --highlight must be between 0 and 8", 1)
+    refused("slic a.png -n 9 -o out/ --cut-out 0,9", "'a.png': --cut-out must be between 0 and 8", 1)
     refused("kmeans long.png -o x.jpg", "at most 65,500", 1)
     Image.fromarray(np.arange(65_537).astype(np.uint8)[None]).save("long.png")
     refused("felzenszwalb long.png -o out/ --labels png -k 0 --min-size 0 --sigma 0", "do not fit", 1)

@@ -95,7 +95,7 @@ def test_segments_know_their_paint_however_it_is_given(tmp_path):
         for cover, paint in zip(covers, PAINTS, strict=True):
             assert set(result.marker_colors[result.labels[cover == 255]]) == {paint}
     assert result.table()["marker_color"].tolist() == result.marker_colors.tolist()
-    assert set(pickle.loads(pickle.dumps(result)).cut(n_segments=5).marker_colors) == {"", *PAINTS}
+    assert set(pickle.loads(pickle.dumps(result)).cut(n_segments=100).marker_colors) == {"", *PAINTS}
 
 
 @pytest.mark.parametrize("numbers", [np.uint8([1, 2, 3]), np.uint8([1, 128, 255]), np.uint16([1, 2, 3000])])

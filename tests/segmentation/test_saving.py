@@ -29,6 +29,12 @@ def test_a_png_is_16_bit_gray_however_few_the_labels(tmp_path):
     assert list((tmp_path / "a.png").read_bytes()[24:26]) == [16, 0]  # the header's depth and color type
 
 
+def test_the_outside_takes_one_label_of_a_png(tmp_path):
+    result = Segmentation(np.zeros((1, 65_537)), [np.arange(-1, 65_536)])
+    with pytest.raises(ValueError, match="65,537 labels do not fit"):
+        save_labels(result, tmp_path / "a.png")
+
+
 @pytest.mark.parametrize(("name", "cause"), [("a.png", "65,537 labels do not fit"), ("a.jpg", "must end in")])
 def test_refusals_write_nothing(tmp_path, name, cause):
     with pytest.raises(ValueError, match=cause):
