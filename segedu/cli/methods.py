@@ -111,7 +111,7 @@ def add_speed_options(parser: argparse.ArgumentParser) -> None:
         "--backend",
         choices=get_args(Backend),
         default="auto",
-        help="the fast code or the readable code (default: auto, which is numba if it is installed)",
+        help="the fast code or the readable code (default: auto, whichever is quicker)",
     )
     group.add_argument("--threads", type=int, metavar="N", help="the most cores to use (default: all)")
 

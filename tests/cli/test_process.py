@@ -35,7 +35,7 @@ def test_ctrl_c_while_compiling(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
     with subprocess.Popen(
-        [*COMMAND, "slic", "a.png", "-o", "x.png"],
+        [*COMMAND, "slic", "a.png", "-o", "x.png", "--backend", "numba"],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
