@@ -7,6 +7,7 @@ import shlex
 import signal
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from segedu.cli import console, process
 from segedu.cli.meter import Meter
@@ -14,10 +15,11 @@ from segedu.cli.parsing import Commands, checking_usage
 from segedu.conformance import Report
 from segedu.conformance.cases import ALGORITHMS, algorithm_named
 from segedu.conformance.report import FAILURES
-from segedu.conformance.storage import load_case
-from segedu.conformance.vectors import vectors
-from segedu.conformance.verifier import TIMEOUT, as_port, examine
+from segedu.conformance.verifier import TIMEOUT, as_port, chosen_cases, examine
 from segedu.runtime import checks
+
+if TYPE_CHECKING:
+    from segedu.conformance.auditing import Audit
 
 STATUS = {"identical": 0, "renumbered": 3, "rounding": 4, "wrong": 5, "broken": 6, "incomplete": 7}
 ACCEPTABLE = ("identical", "renumbered", "rounding")
@@ -32,28 +34,35 @@ def register(commands: Commands) -> None:
         "tutorial/verifying.md defines what the program reads and prints.",
         epilog=f"Exit status: {', '.join(f'{status} {verdict}' for verdict, status in STATUS.items())}.",
     )
-    parser.add_argument("algorithm", metavar="ALGORITHM", help=", ".join(ALGORITHMS))
-    parser.add_argument("command", nargs="+", metavar="COMMAND", help="the program and its arguments")
-    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    add_shared_options(parser, ALGORITHMS, TIMEOUT)
     parser.add_argument(
         "--accept", choices=ACCEPTABLE, default="identical", help="the worst verdict that exits with 0"
     )
     parser.add_argument("--no-declines", action="store_true", help="exit with 7 if any case is declined")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--replay", metavar="CASE", help="run only this saved case: its file or its folder")
+    source.add_argument("--image", metavar="PHOTO", help="run only this picture, at the default parameters")
+    parser.set_defaults(run=run)
+
+
+def add_shared_options(parser: argparse.ArgumentParser, algorithms: tuple[str, ...], timeout: float) -> None:
+    """Those that ``audit`` has too."""
+    parser.add_argument("algorithm", metavar="ALGORITHM", help=", ".join(algorithms))
+    parser.add_argument("command", nargs="+", metavar="COMMAND", help="the program and its arguments")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
     parser.add_argument(
         "--timeout",
         type=float,
-        default=TIMEOUT,
+        default=timeout,
         metavar="S",
         help="seconds for each answer (default: %(default)s)",
     )
-    parser.add_argument("--replay", metavar="CASE", help="run only this saved case: its file or its folder")
     parser.add_argument("--no-shrink", action="store_true", help="report the failing case as it is")
     saving = parser.add_mutually_exclusive_group()
     saving.add_argument(
         "--save", metavar="DIR", help=f"where a failing case gets a new folder (default: {FAILURES})"
     )
     saving.add_argument("--no-save", action="store_true", help="write no files")
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -63,9 +72,9 @@ def run(args: argparse.Namespace) -> int:
             checks.number("--timeout", args.timeout, 0.01, 10**6),
         )
         port = as_port(args.command, timeout)
-        cases = vectors(algorithm) if args.replay is None else (load_case(args.replay, algorithm),)
+        cases = chosen_cases(algorithm, args.replay, args.image)
     with Meter().showing(algorithm), ending_ports_on_signals():
-        report = examine(port, cases, timeout, not (args.no_shrink or args.replay), bool(args.replay))
+        report = examine(port, cases, timeout, not (args.no_shrink or args.replay))
     status = exit_status(report, args.accept, args.no_declines)
     folder = (
         save(report, args.save or FAILURES)
@@ -97,10 +106,14 @@ def show(report: Report, status: int, folder: Path | None, args: argparse.Namesp
     if status == STATUS["incomplete"] and report.verdict != "incomplete":
         console.say("With --no-declines, that is incomplete.")
     if folder:
-        console.say("")
-        console.say(f"Saved in {folder}: {', '.join(sorted(path.name for path in folder.iterdir()))}")
+        say_saved(folder)
         again = ["segedu", "verify", report.algorithm, f"--replay={folder}", "--", *args.command]
         console.say(f"Replay: {shlex.join(again)}")
+
+
+def say_saved(folder: Path) -> None:
+    console.say("")
+    console.say(f"Saved in {folder}: {', '.join(sorted(path.name for path in folder.iterdir()))}")
 
 
 def exit_status(report: Report, accept: str, no_declines: bool) -> int:
@@ -110,7 +123,7 @@ def exit_status(report: Report, accept: str, no_declines: bool) -> int:
     return 0 if status <= STATUS[accept] else status
 
 
-def save(report: Report, parent: str) -> Path | None:
+def save(report: "Report | Audit", parent: str) -> Path | None:
     """The verdict still stands if the case cannot be saved."""
     try:
         return report.save(parent)

@@ -4,6 +4,8 @@
 A port answers them too: one of the `programs`, over the `protocol`, or one of the `functions`.
 The `verifier` is the whole run: `grading` (with `rounding`), `diagnosis`, shrinking, and the
 `report` with its `pictures`. `storage` keeps cases and answers on disk.
+
+`auditing` is for code that was written from the papers, and so cannot be identical.
 """
 
 from segedu.conformance.report import Report

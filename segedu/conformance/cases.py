@@ -33,6 +33,8 @@ DEFAULTS: dict[str, Arguments] = {  # in the order of the protocol's fields
     "felzenszwalb": _defaults(felzenszwalb),
 }
 ALGORITHMS = tuple(DEFAULTS)
+ORDINARY_SIZE = 10_000  # pixels; the limits on time and output grow in proportion beyond this
+ORDINARY_CLUSTERS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,12 @@ class Case:
         return self.shape[0] * self.shape[1]
 
     @property
+    def bulk(self) -> float:
+        """How many ordinary cases it counts for. Drawing K centers may take K² steps for each pixel."""
+        n_drawn = self.arguments["n_clusters"] if isinstance(self.arguments.get("init"), str) else 0
+        return max(1, self.size / ORDINARY_SIZE, n_drawn / ORDINARY_CLUSTERS)
+
+    @property
     def parameters(self) -> Arguments:
         """The arguments that bear on the answer, apart from the image."""
         given = self.arguments
@@ -92,12 +100,12 @@ class Case:
         return (*choices, *extras, self.image.dtype, self.algorithm == "slic_global" and is_gray(self.image))
 
 
-def algorithm_named(name: object) -> str:
+def algorithm_named(name: object, known: tuple[str, ...] = ALGORITHMS, purpose: str = "verify") -> str:
     """The protocol's name for an algorithm, given as segedu's function or spelled as a command."""
     word = str(getattr(name, "__name__", name)).lower().replace("-", "_")
     word = {"rgb_to_lab": "lab", "union_find": "unionfind", "k_means": "kmeans"}.get(word, word)
-    if word not in ALGORITHMS:
-        raise ValueError(f"there is no algorithm {word!r} to verify; choose from {', '.join(ALGORITHMS)}")
+    if word not in known:
+        raise ValueError(f"there is no algorithm {word!r} to {purpose}; choose from {', '.join(known)}")
     return word
 
 

@@ -28,11 +28,11 @@ class Function:
 
     def replies(self, cases: Sequence[Case], deadline: float) -> Replies:
         for case in cases:
-            left = deadline - time.monotonic()
-            reply: Reply = too_slow(self.timeout, left < self.timeout)
+            left, timeout = deadline - time.monotonic(), self.timeout * case.bulk
+            reply: Reply = too_slow(timeout, left < timeout)
             if left > 0:
                 with contextlib.suppress(Endless):
-                    reply = within(min(self.timeout, left), functools.partial(self._reply, case))
+                    reply = within(min(timeout, left), functools.partial(self._reply, case))
             yield case, reply
             if isinstance(reply, Fault):
                 return

@@ -62,6 +62,32 @@ def pairing_figure(comparison: Comparison, names: Sequence[str]) -> Figure:
     return figure
 
 
+def flaw_figure(
+    case: Case, title: str, result: np.ndarray | None, wanted: np.ndarray | None, marked: np.ndarray | None
+) -> Figure:
+    """An audit's input and result, then the right result and the pixels at fault, where they are known."""
+    shown: list[tuple[np.ndarray, str, Any]] = []
+    if (image := case.image) is not None:
+        shown.append((to_8bit(image), "Input", image[..., 0] if is_gray(image) else None))
+    if result is not None and case.algorithm == "lab":
+        title += " The maps show L*."
+        for name, lab in ("Its result", result), ("Right", wanted):
+            if lab is not None:
+                shown.append((colormaps["gray"](lab[..., 0] / 100, bytes=True), name, lab[..., 0].round(2)))
+    elif result is not None:
+        result = result[: case.shape[0]]
+        own = result - result.min()  # -1 is drawn like any other label
+        right, its = pair_up(own if wanted is None else wanted.astype(int), own)
+        shown.append((_painted(its), "Its result", result))
+        shown += [(_painted(right), "Right", None)] * (wanted is not None)
+    if marked is not None:
+        shown.append((np.array([PALE, RED], np.uint8)[marked.astype(np.uint8)], "At fault", None))
+    figure, panels = _figure(max(len(shown), 1), case.shape, title)
+    for panel, drawing in zip(panels, shown, strict=False):
+        _draw(panel, *drawing)
+    return figure
+
+
 def _is_map(case: Case, difference: Difference) -> bool:
     fits = difference.wanted.size == difference.got.size and len(difference.wanted) == case.size
     return difference.stage.row in ("pixel", "item") and fits

@@ -12,7 +12,8 @@ from segedu.conformance.ports import Fault, Replies, too_slow
 from segedu.conformance.protocol import ProtocolError, Words, case_text, quoted, read_answer
 from segedu.mistakes.processes import Process
 
-MOST_BYTES = 50_000_000  # in one answer: many times the longest of any vector
+MOST_BYTES = 50_000_000  # in one answer: several times the longest of any vector
+BYTES_A_PIXEL = 500  # for a larger picture
 
 
 class Flood(Exception):
@@ -23,10 +24,7 @@ class Program:
     """`command` runs without a shell, and has `timeout` seconds for each answer."""
 
     def __init__(self, command: Sequence[str | os.PathLike[str]], timeout: float) -> None:
-        name, *arguments = map(str, command)
-        if not (found := shutil.which(name)):
-            raise FileNotFoundError(f"cannot run {name!r}: {_why_not(name)}")
-        self.command, self.timeout = [found, *arguments], timeout
+        self.command, self.timeout = located(command), timeout
 
     def replies(self, cases: Sequence[Case], deadline: float) -> Replies:
         """All cases go to one process. After a fault they go one by one, to find the case to blame.
@@ -53,20 +51,21 @@ class Program:
 
     def _converse(self, cases: Sequence[Case], deadline: float) -> Replies:
         """One process's replies, which may stop short if it exits cleanly after at least one."""
-        with self._start(cases) as process:
-            received, ended = 0, False
+        with start(self.command, "".join(map(case_text, cases)).encode()) as process:
+            received, most, ended = 0, MOST_BYTES, False
 
             def output() -> Iterator[bytes]:
                 nonlocal received, ended
                 for chunk in process.output():
-                    if (received := received + len(chunk)) > MOST_BYTES:
+                    if (received := received + len(chunk)) > most:
                         raise Flood
                     yield chunk
                 ended = True
 
             words = Words(output())
             for case in cases:
-                received, process.deadline = 0, min(time.monotonic() + self.timeout, deadline)
+                timeout, most = self.timeout * case.bulk, max(MOST_BYTES, BYTES_A_PIXEL * case.size)
+                received, process.deadline = 0, min(time.monotonic() + timeout, deadline)
                 reply = None
                 try:
                     try:
@@ -77,7 +76,7 @@ class Program:
                         if not (ended and process.status()):  # a crash is the better explanation
                             raise
                     if ended and (status := process.status()):
-                        fault = Fault("crash", _ending(status))
+                        fault = Fault("crash", ending(status))
                     elif reply is not None:
                         yield case, reply
                         continue
@@ -88,20 +87,29 @@ class Program:
                 except ProtocolError as error:
                     fault = Fault("nonsense", str(error))
                 except Flood:
-                    fault = Fault("flood", f"it printed over {MOST_BYTES // 10**6} MB for one answer")
+                    fault = Fault("flood", f"it printed over {most // 10**6} MB for one answer")
                 except TimeoutError:
-                    fault = too_slow(self.timeout, process.deadline == deadline)
+                    fault = too_slow(timeout, process.deadline == deadline)
                     if reply is not None:
                         fault = Fault("hang", "it answered, but did not exit at the end of its input")
                 yield case, fault._replace(stderr=process.stderr())
                 return
 
-    def _start(self, cases: Sequence[Case]) -> Process:
-        try:
-            return Process(self.command, "".join(map(case_text, cases)).encode())
-        except OSError as error:
-            cause = f"{error.strerror or error}; if it is a script, put its interpreter before it"
-            raise OSError(f"cannot run {self.command[0]!r}: {cause.lower()}") from error
+
+def located(command: Sequence[str | os.PathLike[str]]) -> list[str]:
+    """The command, with the path at which its program was found."""
+    name, *arguments = map(str, command)
+    if not (found := shutil.which(name)):
+        raise FileNotFoundError(f"cannot run {name!r}: {_why_not(name)}")
+    return [found, *arguments]
+
+
+def start(command: Sequence[str], text: bytes) -> Process:
+    try:
+        return Process(command, text)
+    except OSError as error:
+        cause = f"{error.strerror or error}; if it is a script, put its interpreter before it"
+        raise OSError(f"cannot run {command[0]!r}: {cause.lower()}") from error
 
 
 def _too_much(word: str) -> str:
@@ -110,7 +118,7 @@ def _too_much(word: str) -> str:
     return f"after the last answer came {quoted(word)}; debugging prints belong on standard error"
 
 
-def _ending(status: int) -> str:
+def ending(status: int) -> str:
     if status > 0:
         return f"it exited with status {status}"
     return f"it was ended by signal {-status} ({signal.strsignal(-status)})"

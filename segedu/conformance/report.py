@@ -3,7 +3,7 @@
 import io
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from segedu.conformance.cases import Case
+from segedu.conformance.diagnosis import Explanation
 from segedu.conformance.grading import Difference, Grade, agreement, differences, worst
-from segedu.conformance.hints import rounding_hint
+from segedu.conformance.hints import blind_hint, next_stages, rounding_hint
 from segedu.conformance.locating import Location, locate
 from segedu.conformance.ports import Fault, Reply
 from segedu.conformance.protocol import Declined, answer_text, case_text, field_text, spelled
 from segedu.conformance.stages import STAGES, Answer, expected, in_type
-from segedu.conformance.storage import expected_text, new_folder, write_files
+from segedu.conformance.storage import YOUR_IMAGE, expected_text, new_folder, write_files
 from segedu.conformance.vectors import VERSION
 from segedu.evaluation.partitions import percent
 from segedu.images import is_gray
@@ -36,6 +37,7 @@ MEANINGS = {
     "broken": "broken",
     "incomplete": "incomplete",
 }
+BLIND = "not identical; this may be rounding or a small bug"
 FAILURES = "segedu-failures"
 PRINTED_PIXELS, PRINTED_LINES, PRINTED_REASONS = 64, 12, 5
 
@@ -69,7 +71,8 @@ class Report:
         The number of cases with each outcome.
     mistakes : list of Mistake
         The known mistakes that the port behaves like, each with a `name`, a `summary` and a `fix`.
-        If there are several, its answers fit them all equally.
+    explanations : list of tuples
+        The same mistakes, each alone or paired with one made along with it. Several fit equally well.
     failure : Failure or None
         The smallest failing `case`, and the port's `reply` to it.
     """
@@ -77,9 +80,23 @@ class Report:
     cases: tuple[Case, ...]
     replies: dict[Case, Reply]
     grades: dict[Case, Grade]
-    mistakes: list[Mistake]
+    explanations: list[Explanation]
     failure: Failure | None
-    replayed: bool
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return list(dict.fromkeys(itertools.chain(*self.explanations)))
+
+    @property
+    def replayed(self) -> bool:
+        """Whether it ran one case in place of the vectors."""
+        return len(self.cases) == 1
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether a tipped comparison is its excuse, with no float printed to bear that out."""
+        has_floats = any(stage.slack for stage in STAGES[self.algorithm] if stage.name in self.stages)
+        return self.verdict == "rounding" and bool(self.tipped) and not has_floats
 
     @property
     def algorithm(self) -> str:
@@ -172,6 +189,8 @@ class Report:
     @property
     def hint(self) -> str | None:
         """What may make a port that is within rounding identical."""
+        if self.is_blind:
+            return blind_hint(self.algorithm, self.stages, self.counts["rounding"])
         return rounding_hint(self._differences) if self.verdict == "rounding" else None
 
     @cached_property
@@ -182,8 +201,7 @@ class Report:
         return self.verdict == "identical"
 
     def __repr__(self) -> str:
-        # A port's own words reach the terminal only with their control characters spelled out.
-        return "\n".join(line if line.isprintable() else repr(line)[1:-1] for line in _lines(self))
+        return printable(_lines(self))
 
     def as_dict(self) -> dict[str, Any]:
         """The report in plain types, as ``--json`` prints it."""
@@ -198,6 +216,7 @@ class Report:
             "tipped": self.tipped,
             "hint": self.hint,
             "mistakes": [{"name": m.name, "summary": m.summary, "fix": m.fix} for m in self.mistakes],
+            "explanations": [[mistake.name for mistake in each] for each in self.explanations],
             "failure": self.failure and _failure_dict(self.failure),
             "gaps": self.gaps,
             "declined": {case.name: reason for case, reason in self.declined.items()},
@@ -250,9 +269,16 @@ def _failure_dict(failure: Failure) -> dict[str, Any]:
     }
 
 
+def printable(lines: Iterable[str]) -> str:
+    """A program's own words reach the terminal only with their control characters spelled out."""
+    return "\n".join(line if line.isprintable() else repr(line)[1:-1] for line in lines)
+
+
 def _lines(report: Report) -> Iterator[str]:
-    source = "Replayed case" if report.replayed else f"{len(report.cases)} cases, version {VERSION}"
-    yield f"{report.algorithm}: {MEANINGS[report.verdict]}"
+    source = f"{len(report.cases)} cases, version {VERSION}"
+    if report.replayed:
+        source = "Your image" if report.cases[0].name == YOUR_IMAGE else "Replayed case"
+    yield f"{report.algorithm}: {BLIND if report.is_blind else MEANINGS[report.verdict]}"
     yield f"{source}: {', '.join(f'{n} {word}' for word, n in report.counts.items() if n)}"
     if report.stages:
         yield f"Stages compared: {', '.join(report.stages)}"
@@ -285,8 +311,8 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
     case, reply, source = failure
     origin = source.name if case is source else f"simplified from {source.name}"
     if case.shape != source.shape:
-        origin = f"shrunk from {source.name}, {_size(source)}"
-    yield f"Failing case: {_size(case)} ({origin})"
+        origin = f"shrunk from {source.name}, {size_text(source)}"
+    yield f"Failing case: {size_text(case)} ({origin})"
     yield from (f"  {line}" for line in _input_lines(case))
     yield ""
     if isinstance(reply, Fault):
@@ -312,34 +338,46 @@ def _place_lines(heading: str, place: Location) -> Iterator[str]:
     yield from [f"  {place.note}"] * bool(place.note)
 
 
-def _size(case: Case) -> str:
+def size_text(case: Case) -> str:
     return f"n = {case.size}" if case.image is None else "{}×{}".format(*case.shape)
 
 
 def _input_lines(case: Case) -> Iterator[str]:
+    if case.image is not None:
+        fields = case.parameters | {"maxval": np.iinfo(case.image.dtype).max}
+        yield ", ".join(field_text(name, value) for name, value in fields.items())
+        if isinstance(centers := fields.get("init"), np.ndarray):
+            yield f"given_centers: {'  '.join(','.join(map(spelled, center)) for center in centers)}"
+    yield from data_lines(case)
+
+
+def data_lines(case: Case) -> Iterator[str]:
+    """The unions, or the pixels if they are few."""
     if (image := case.image) is None:
         calls = [f"union({a}, {b})" for a, b in case.arguments["unions"]]
         yield " ".join(calls[:PRINTED_LINES]) + " ..." * (len(calls) > PRINTED_LINES) or "no unions"
-        return
-    fields = case.parameters | {"maxval": np.iinfo(image.dtype).max}
-    yield ", ".join(field_text(name, value) for name, value in fields.items())
-    if isinstance(centers := fields.get("init"), np.ndarray):
-        yield f"given_centers: {'  '.join(','.join(map(spelled, center)) for center in centers)}"
-    if case.size <= PRINTED_PIXELS:
-        channels = image[..., :1] if is_gray(image) else image
-        cells = [[",".join(map(str, pixel)) for pixel in row] for row in channels.tolist()]
-        width = max(len(cell) for row in cells for cell in row)
+    elif case.size <= PRINTED_PIXELS:
         yield "gray levels:" if is_gray(image) else "R,G,B:"
-        yield from ("  " + "  ".join(cell.rjust(width) for cell in row) for row in cells)
+        yield from table_lines(image[..., :1] if is_gray(image) else image)
+
+
+def table_lines(values: np.ndarray) -> Iterator[str]:
+    cells = [[",".join(map(str, pixel)) for pixel in row] for row in values.tolist()]
+    width = max(len(cell) for row in cells for cell in row)
+    return ("  " + "  ".join(cell.rjust(width) for cell in row) for row in cells)
 
 
 def _diagnosis(report: Report) -> Iterator[str]:
-    if not report.mistakes:
-        yield "No known mistake explains all of its answers."
-    elif len(report.mistakes) > 1:
-        yield "Its answers fit each of these known mistakes equally well:"
-    for mistake in report.mistakes:
-        yield f"It behaves like {mistake.name}: {mistake.summary}"
-        yield f"  Fix: {mistake.fix}"
-    if len(report.mistakes) != 1 and len(report.stages) < len(STAGES[report.algorithm]):
-        yield "Report more stages to narrow it down."
+    if not report.explanations:
+        yield "No known mistake, or pair of them, explains all of its answers."
+        wrong = [case.name for case, outcome in report.outcomes.items() if outcome == "wrong"]
+        if all(name.startswith(("many-", "large")) for name in wrong):
+            yield "Only large counts go wrong, so look for a label, an index or a size kept in 8 or 16 bits."
+    elif len(report.explanations) > 1:
+        yield "Its answers fit each of these equally well:"
+    for explanation in report.explanations:
+        for opening, mistake in zip(("It behaves like", "together with"), explanation, strict=False):
+            yield f"{opening} {mistake.name}: {mistake.summary}"
+            yield f"  Fix: {mistake.fix}"
+    if len(report.explanations) != 1 and (stages := next_stages(report.algorithm, report.stages)):
+        yield f"To narrow it down, print {stages}."

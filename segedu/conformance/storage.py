@@ -6,13 +6,15 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from segedu.conformance.cases import ALGORITHMS, Case
-from segedu.conformance.protocol import ProtocolError, Words, answer_text, case_text, read_case
+from segedu.conformance.cases import ALGORITHMS, DEFAULTS, Case
+from segedu.conformance.protocol import MOST_NUMBERS, ProtocolError, Words, answer_text, case_text, read_case
 from segedu.conformance.stages import expected
 from segedu.conformance.vectors import VERSION, vectors
-from segedu.images import SAMPLES
+from segedu.images import SAMPLES, ImageLike, as_pixels
 from segedu.runtime.writing import FilePath, resolved, writing
 
+YOUR_IMAGE = "your-image"
+MOST_PIXELS = MOST_NUMBERS // 8  # a pixel lists four edges, of two numbers each
 README = """\
 segedu test vectors, version {version}
 
@@ -26,10 +28,10 @@ Cases named "photo" or "16-bit" may be reduced from these photos:
 """
 
 
-def vector_files() -> Iterator[tuple[str, bytes]]:
+def vector_files(version: int = VERSION) -> Iterator[tuple[str, bytes]]:
     """The path and contents of every case and every answer."""
     for algorithm in ALGORITHMS:
-        for case in vectors(algorithm):
+        for case in vectors(algorithm, version):
             yield f"{algorithm}/{case.name}.case.txt", case_text(case).encode()
             yield f"{algorithm}/{case.name}.answer.txt", expected_text(case).encode()
 
@@ -81,6 +83,18 @@ def new_folder(parent: FilePath, name: str) -> Path:
         except FileExistsError:
             continue
         return folder
+
+
+def photo_case(image: ImageLike, algorithm: str) -> Case:
+    """Someone's own picture, at segedu's default parameters."""
+    if algorithm == "unionfind":
+        raise ValueError("unionfind takes no image")
+    case = Case(algorithm, YOUR_IMAGE, {"image": as_pixels(image)} | DEFAULTS[algorithm])
+    if case.size > MOST_PIXELS:
+        raise ValueError(
+            f"the image has {case.size:,} pixels, and the limit is {MOST_PIXELS:,}; crop it or scale it down"
+        )
+    return case
 
 
 def load_case(path: FilePath, algorithm: str) -> Case:

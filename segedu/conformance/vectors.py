@@ -15,16 +15,18 @@ from segedu.images import as_pixels, sample
 from segedu.images.levels import FullRange
 from segedu.runtime.random import SplitMix64
 
-VERSION = 1
+VERSION = 2
 
 Listing = Iterator[tuple[str, Arguments]]
 
 
 @functools.cache
-def vectors(algorithm: str) -> tuple[Case, ...]:
-    """An algorithm's cases, smallest first."""
-    cases = [Case(algorithm, name, DEFAULTS[algorithm] | given) for name, given in LISTINGS[algorithm]()]
-    return tuple(sorted(cases, key=lambda case: case.size))
+def vectors(algorithm: str, version: int = VERSION) -> tuple[Case, ...]:
+    """An algorithm's cases, smallest first. A version keeps all those of the one before."""
+    earlier = () if version == 1 else vectors(algorithm, 1)
+    listing = LISTINGS[algorithm]() if version == 1 else _at_scale(algorithm)
+    cases = [Case(algorithm, name, DEFAULTS[algorithm] | given) for name, given in listing]
+    return tuple(sorted([*earlier, *cases], key=lambda case: case.size))
 
 
 def _case(name: str, image: Any, **parameters: Any) -> tuple[str, Arguments]:
@@ -242,6 +244,39 @@ def _felzenszwalb() -> Listing:
     yield _case("photo-silhouette", _photo("horse", 10), k=100, min_size=10)
     yield _case("photo-lab", _photo("astronaut", 14), k=40, sigma=0.5, min_size=8, feature="lab")
     yield _case("photo-coffee", _photo("coffee", 7))
+
+
+def _at_scale(algorithm: str) -> Listing:
+    """Version 2: counts that overflow 8 and 16 bits. The large pictures are plain, to be quick."""
+    if algorithm == "kmeans":
+        lattice = np.reshape(list(np.ndindex(6, 7, 7)), (14, 21, 3))[:13, :20] * 40
+        yield _case("many-clusters", lattice, n_clusters=260, max_iter=2)
+        centers = lattice.reshape(-1, 3).astype(np.float64)
+        yield _case(
+            "many-given",
+            lattice + _draws(150, 10, 13, 20, 3),
+            n_clusters=260,
+            space="rgb",
+            init=centers,
+            max_iter=1,
+        )
+        large = np.full((260, 256), 100)
+        large[-3:] = [[110], [200], [220]]
+        yield _case("large", large, max_iter=3)
+    elif algorithm in ("slic", "slic_global"):
+        yield _case("many-segments", _blocks(151, 32, 40, 20), n_segments=300, max_iter=2)
+        large = _blocks(154, 34, 32, 60).repeat(8, 0).repeat(8, 1)
+        yield _case("large", large, n_segments=70 if algorithm == "slic" else 3, max_iter=2)
+    elif algorithm == "unionfind":  # few unions, since a right port may take a time of n for each
+        yield "large", {"n": 70_000, "unions": 69_999 - _draws(152, 15, 12, 2) * 4096}
+    elif algorithm == "felzenszwalb":
+        plain = {"sigma": 0, "min_size": 0}
+        yield _case("many-segments", _draws(153, 256, 18, 20, 3), k=10, **plain)
+        yield _case(
+            "radius-under-a-diagonal", [[0, 200], [200, 0]], k=10, graph="radius", radius=1.4, **plain
+        )
+        # One row has the fewest edges. If the first run's size wraps around, it swallows the second.
+        yield _case("large", [np.repeat([100, 101, 200, 20], [65_600, 100, 300, 300])], k=1000, **plain)
 
 
 LISTINGS = {

@@ -13,8 +13,9 @@ from segedu.conformance.functions import Function
 from segedu.conformance.grading import Grade, differences, grade_of
 from segedu.conformance.ports import Fault, Port, Reply
 from segedu.conformance.report import Failure, Report
-from segedu.conformance.storage import load_case
+from segedu.conformance.storage import load_case, photo_case
 from segedu.conformance.vectors import vectors
+from segedu.images import ImageLike
 from segedu.mistakes.shrinking import shrink_in_batches
 from segedu.runtime import checks, progress
 from segedu.runtime.writing import FilePath
@@ -30,6 +31,7 @@ def verify(
     *,
     timeout: float = TIMEOUT,
     replay: FilePath | None = None,
+    image: ImageLike | None = None,
     shrink: bool = True,
 ) -> Report:
     """Run a port on the test vectors, and find where it first departs from the reference.
@@ -44,9 +46,12 @@ def verify(
         another value are declined for it. For "unionfind" it is ``port(n, unions)``, or a class
         with `union` and `find`. A command speaks the protocol of ``tutorial/verifying.md``.
     timeout : float
-        Seconds for each answer. All the answers together may take ten times as long.
+        Seconds for each answer. All the answers together may take ten times as long. Both limits grow
+        in proportion for a case of over 10,000 pixels.
     replay : path, optional
         A saved case, to run in place of the vectors.
+    image : array or path, optional
+        Your own picture, of up to 500,000 pixels, to run at the default parameters in place of the vectors.
     shrink : bool
         Spend up to 8 seconds making the first failing case smaller.
 
@@ -66,41 +71,58 @@ def verify(
     ('wrong', ['bgr'], (1, 1))
     """
     name, timeout = algorithm_named(algorithm), checks.number("timeout", timeout, 0.01, 10**6)
-    cases = vectors(name) if replay is None else (load_case(replay, name),)
-    return examine(as_port(port, timeout), cases, timeout, checks.flag("shrink", shrink), replay is not None)
+    cases = chosen_cases(name, replay, image)
+    return examine(as_port(port, timeout), cases, timeout, checks.flag("shrink", shrink))
+
+
+def chosen_cases(algorithm: str, replay: FilePath | None, image: ImageLike | None) -> Sequence[Case]:
+    if replay is not None and image is not None:
+        raise ValueError("give a case to replay or an image, not both")
+    if image is not None:
+        return (photo_case(image, algorithm),)
+    return vectors(algorithm) if replay is None else (load_case(replay, algorithm),)
 
 
 def as_port(port: Any, timeout: float) -> Port:
     if callable(port):
         return Function(port, timeout)
+    from segedu.conformance.programs import Program  # with psutil, which a browser lacks
+
+    return Program(command_words(port), timeout)
+
+
+def command_words(port: Any) -> list[str]:
     if isinstance(port, str):
         port = shlex.split(port, posix=os.name != "nt")
     command = [port] if isinstance(port, os.PathLike) else port
     if not (isinstance(command, list | tuple) and command):
-        raise TypeError(
-            "port must be a function, without calling it, or a command such as ['node', 'port.mjs']"
-        )
-    from segedu.conformance.programs import Program  # with psutil, which a browser lacks
-
-    return Program(command, timeout)
+        raise TypeError("give a function, without calling it, or a command such as ['node', 'port.mjs']")
+    return [str(word) for word in command]
 
 
-def examine(port: Port, cases: Sequence[Case], timeout: float, shrink: bool, replayed: bool) -> Report:
+def examine(port: Port, cases: Sequence[Case], timeout: float, shrink: bool) -> Report:
     replies: dict[Case, Reply] = {}
-    with contextlib.closing(port.replies(cases, time.monotonic() + TIMEOUTS_IN_ALL * timeout)) as asked:
-        for case, reply in asked:
-            replies[case] = reply
-            progress.report("cases", len(replies), len(cases))
-    progress.report("comparing", 0, 0)
-    answers = {case: reply for case, reply in replies.items() if isinstance(reply, dict)}
-    grades = {case: grade_of(differences(case, answer)) for case, answer in answers.items()}
-    failure, mistakes = _first_failure(replies, grades), []
-    if failure and not isinstance(failure.reply, Fault) and not replayed:  # one case is too little evidence
-        mistakes = diagnose(answers, grades)
+    grades: dict[Case, Grade] = {}
+    # Large cases take most of the time, so they wait until the others have shown no fault.
+    ordinary, large = ([case for case in cases if (case.bulk > 1) == is_large] for is_large in (False, True))
+    for batch in filter(None, (ordinary, large)):
+        deadline = time.monotonic() + TIMEOUTS_IN_ALL * timeout * max(case.bulk for case in batch)
+        with contextlib.closing(port.replies(batch, deadline)) as asked:
+            for case, reply in asked:
+                replies[case] = reply
+                progress.report("cases", len(replies), len(cases))
+        progress.report("comparing", 0, 0)
+        answers = {case: reply for case, reply in replies.items() if isinstance(reply, dict)}
+        grades |= {case: grade_of(differences(case, answers[case])) for case in batch if case in answers}
+        if Grade.WRONG in grades.values() or any(isinstance(reply, Fault) for reply in replies.values()):
+            break
+    failure, explanations = _first_failure(replies, grades), []
+    if failure and not isinstance(failure.reply, Fault) and len(cases) > 1:  # one case is too little evidence
+        explanations = diagnose(answers, grades)
     if failure and shrink:
         progress.report("shrinking", 0, 0)
         failure = _shrunk(port, failure)
-    return Report(tuple(cases), replies, grades, mistakes, failure, replayed)
+    return Report(tuple(cases), replies, grades, explanations, failure)
 
 
 def _first_failure(replies: dict[Case, Reply], grades: dict[Case, Grade]) -> Failure | None:

@@ -109,3 +109,10 @@ def test_a_reader_that_leaves_early_changes_nothing(run, monkeypatch):
         patch.setattr(sys.stdout, "write", closed)
         outcome = run(f"verify unionfind --no-save --no-shrink -- {port(WRONG)}")
     assert outcome.status == 5 and not any("error" in line for line in outcome.err)
+
+
+def test_ones_own_picture_replaces_the_vectors(run, refused):
+    lab = shlex.join([sys.executable, doubles.__file__])
+    outcome = run(f"verify lab --image a.png --accept rounding --no-shrink -- {lab}")
+    assert (outcome.status, outcome.out[1]) == (0, "Your image: 1 rounding")
+    refused(f"verify lab --image absent.png -- {lab}", "absent.png")

@@ -20,10 +20,10 @@ TIED = {"no-union-by-size", "size-on-absorbed-root"}
 
 def judged(algorithm, variant, stages):
     """Photos take most of the time, and only `slic_global` needs them to show a mistake."""
-    cases = [case for case in vectors(algorithm) if algorithm == "slic_global" or "photo" not in case.name]
+    cases = [case for case in vectors(algorithm, 1) if algorithm == "slic_global" or "photo" not in case.name]
     answers = {case: {name: expected(case, variant)[name] for name in stages} for case in cases}
     grades = {case: grade_of(differences(case, answer)) for case, answer in answers.items()}
-    return max(grades.values()), {mistake.name for mistake in diagnose(answers, grades)}
+    return max(grades.values()), {" + ".join(m.name for m in each) for each in diagnose(answers, grades)}
 
 
 @pytest.mark.parametrize(("algorithm", "name"), sorted(EVERY))
@@ -56,9 +56,24 @@ def test_an_unknown_bug_is_wrong_and_unnamed(algorithm, swap):
         assert judged(algorithm, Variant((swap,)), reported) == (Grade.WRONG, set())
 
 
-def test_two_mistakes_at_once_are_named_as_neither():
-    both = Variant((MISTAKES["strict-comparison"].swap, MISTAKES["missing-diagonal"].swap))
-    assert judged("felzenszwalb", both, ["labels"]) == (Grade.WRONG, set())
+@pytest.mark.parametrize(
+    ("algorithm", "pair"),
+    [
+        ("felzenszwalb", "strict-comparison + missing-diagonal"),
+        ("felzenszwalb", "max-for-min + edges-by-direction"),
+        ("slic", "seeds-not-nudged + compactness-not-squared"),
+        ("lab", "bgr + no-gamma"),
+    ],
+)
+def test_two_mistakes_at_once_are_both_named(algorithm, pair):
+    both = Variant(tuple(MISTAKES[name].swap for name in pair.split(" + ")))
+    assert judged(algorithm, both, [STAGES[algorithm][-1].name]) == (Grade.WRONG, {pair})
+
+
+def test_a_mistake_is_named_beside_a_sort_with_an_order_of_its_own():
+    shuffled = MISTAKES["unstable-sort"].others[3]
+    both = Variant((MISTAKES["max-for-min"].swap, shuffled))
+    assert judged("felzenszwalb", both, ["labels"]) == (Grade.WRONG, {"max-for-min + unstable-sort"})
 
 
 def test_a_faulty_sort_is_named_though_it_also_ranks_the_neighbors():

@@ -60,7 +60,7 @@ def assert_family_is_gone(folder):
     ],
 )
 def test_harmless_habits_pass(habit):
-    assert verify(habit).counts["identical"] == 12
+    assert verify(habit).counts["identical"] == 13
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def read_all(chunks, algorithm="felzenszwalb"):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_vector_reads_back_exactly(algorithm):
-    for case in vectors(algorithm)[:-1]:
+    for case in vectors(algorithm, 1)[:-1]:
         again = read_case(Words([case_text(case).encode()]), case.name)
         np.testing.assert_equal(again.arguments, case.arguments)
         assert again.options == case.options

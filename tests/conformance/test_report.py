@@ -11,7 +11,7 @@ from tests.conformance.helpers import port_of, vector
 
 
 def report_on(algorithm, name, port, shrink=False):
-    return examine(as_port(port, 60), [vector(algorithm, name)], 60, shrink, replayed=True)
+    return examine(as_port(port, 60), [vector(algorithm, name)], 60, shrink)
 
 
 def test_errors_are_not_measured_between_different_merges():

@@ -11,7 +11,7 @@ from segedu.conformance.vectors import vectors
 def test_the_results_are_those_of_the_public_function(algorithm):
     function = getattr(segedu, "rgb_to_lab" if algorithm == "lab" else algorithm)
     cases = vectors(algorithm)
-    assert cases[0].shape == (1, 1) and cases[-1].name.startswith("photo")
+    assert cases[0].shape == (1, 1) and any(case.name.startswith("photo") for case in cases)
     assert len({case.name for case in cases}) == len(cases)
     for case in cases:
         result = np.asarray(function(**case.arguments, backend="reference"))
@@ -19,7 +19,7 @@ def test_the_results_are_those_of_the_public_function(algorithm):
 
 
 def test_the_graph_stages_follow_from_one_another():
-    for case in vectors("felzenszwalb"):
+    for case in vectors("felzenszwalb", 1):
         stages = expected(case)
         assert np.array_equal(
             stages["order"], stages["edges"][np.argsort(stages["weights"].ravel(), stable=True)]

@@ -28,6 +28,16 @@ def unhurried(monkeypatch):
     monkeypatch.setattr("segedu.conformance.verifier.SHRINKING_SECONDS", 300)
 
 
+@pytest.fixture(autouse=True)
+def without_large_cases(monkeypatch):
+    """They take most of the time, and test_scale.py has them."""
+    monkeypatch.setattr("segedu.conformance.verifier.vectors", ordinary)
+
+
+def ordinary(algorithm):
+    return [case for case in vectors(algorithm) if case.bulk == 1]
+
+
 def in_doubles(algorithm, old="", new="", stages=None):
     """The independent float64 port, with one piece of its source rewritten."""
     source, module = Path(doubles.__file__).read_text(), {"__name__": "doubles"}
@@ -53,13 +63,13 @@ def reference_kmeans(image, **parameters):
 
 def test_segedu_is_identical_to_itself():
     report = segedu.verify(segedu.kmeans, reference_kmeans)
-    assert report and report.counts["identical"] == len(vectors("kmeans"))
+    assert report and report.counts["identical"] == len(ordinary("kmeans"))
     assert (report.failure, report.figure(), report.save("never made")) == (None, None, None)
     assert segedu.verify(segedu.UnionFind, segedu.UnionFind).stages == ["n_sets", "parent", "labels"]
 
 
 def test_other_label_numbers_are_told_apart():
-    report = segedu.verify("kmeans", lambda image, **given: 7 - reference_kmeans(image, **given).labels)
+    report = segedu.verify("kmeans", lambda image, **given: 700 - reference_kmeans(image, **given).labels)
     assert (report.verdict, bool(report), named(report)) == ("renumbered", False, [])
     assert report.agreement["overall"] == 1
 
@@ -76,6 +86,24 @@ def test_labels_that_rounding_really_moves_are_measured_and_excused():
     report = segedu.verify("felzenszwalb", in_doubles("felzenszwalb", stages=["labels"]), shrink=False)
     assert report.verdict == "rounding" and 0.8 < report.agreement["lowest"] < report.agreement["overall"] < 1
     assert "Agreement of labels: 99." in str(report)
+
+
+def test_labels_alone_do_not_vouch_for_a_blur_that_drops_its_last_tap(monkeypatch):
+    cases = [vector("felzenszwalb", name) for name in ("noise-blurred", "rounding-decides")]
+    monkeypatch.setattr("segedu.conformance.verifier.vectors", lambda algorithm: cases)
+    short = Swap(
+        edges.blur_along, lambda blur, values, mask, axis: blur(values, mask[: max(len(mask) - 1, 2)], axis)
+    )
+
+    def verified(result_only):
+        return segedu.verify(
+            "felzenszwalb", port_of("felzenszwalb", Variant((short,)), result_only), shrink=False
+        )
+
+    report = verified(result_only=True)
+    assert report.verdict == "rounding" and "print blurred" in report.hint
+    assert "within rounding" not in str(report) and "float types" not in str(report)
+    assert verified(result_only=False).failure.difference.stage.name == "blurred"
 
 
 def float32_lab(_, pixels):

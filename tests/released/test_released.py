@@ -109,4 +109,4 @@ def test_pickled_merges_can_be_cut():
 
 def test_the_vectors_of_version_1_are_unchanged():
     """A later version may add vectors, to be left out here, but these stay byte for byte."""
-    assert hashlib.sha256(checksums(dict(vector_files()))).hexdigest() == VECTORS_1
+    assert hashlib.sha256(checksums(dict(vector_files(version=1)))).hexdigest() == VECTORS_1
