@@ -19,6 +19,7 @@ from segedu.unionfind import UnionFind
 
 if TYPE_CHECKING:
     from segedu.conformance import verify
+    from segedu.conformance.auditing import audit
     from segedu.course import check
     from segedu.display import show
     from segedu.display.explorer import explore
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # These load on first use, so that a script which only segments does not wait for them.
 _LATER = {
+    "audit": "segedu.conformance.auditing:audit",
     "check": "segedu.course:check",
     "explore": "segedu.display.explorer:explore",
     "play": "segedu.display.player:play",
@@ -39,6 +41,7 @@ __all__ = [
     "SAMPLES",
     "Segmentation",
     "UnionFind",
+    "audit",
     "check",
     "explore",
     "felzenszwalb",

@@ -23,6 +23,7 @@ COMMANDS = [
     "worksheet",
     "slides",
     "site",
+    "audit",
     "verify",
     "vectors",
     "diff",
