@@ -23,6 +23,7 @@ SOME_BUGGED = {
     ],
     slic: [
         "S left out",
+        "window S wide",
         "distances not reset",
         "old centers not copied",
         "seeds climb edges",
@@ -104,6 +105,11 @@ def spin(image):
     [
         ("felzenszwalb", felzenszwalb.CORRECT["fixed blur"], "no sigma"),
         ("felzenszwalb", felzenszwalb.CORRECT["fixed minimum size"], "no min_size"),
+        (
+            "slic",
+            lambda image, **given: segedu.slic(image, **given, adaptive=True, backend="reference"),
+            "SLICO",
+        ),
         ("slic", lambda image: image[..., 0], "no n_segments"),
         ("slic", lambda image, n_segments: image[..., 0].T, "the shape (64, 32)"),
         ("kmeans", lambda image, k: k, "it raised TypeError"),

@@ -89,7 +89,7 @@ def test_labels_that_rounding_really_moves_are_measured_and_excused():
 
 
 def test_labels_alone_do_not_vouch_for_a_blur_that_drops_its_last_tap(monkeypatch):
-    cases = [vector("felzenszwalb", name) for name in ("noise-blurred", "rounding-decides")]
+    cases = [case for case in ordinary("felzenszwalb") if "photo" not in case.name]
     monkeypatch.setattr("segedu.conformance.verifier.vectors", lambda algorithm: cases)
     short = Swap(
         edges.blur_along, lambda blur, values, mask, axis: blur(values, mask[: max(len(mask) - 1, 2)], axis)

@@ -15,6 +15,7 @@ from segedu.conformance.auditing.distances import (
     FAIR,
     IN_UNITS,
     MANHATTAN,
+    SLICO,
     UNLABELED,
     Distance,
     Fit,
@@ -30,6 +31,7 @@ S = 12  # the pictures are whole numbers of cells, so every program finds this s
 # The share of misplaced pixels that is allowed: after a known round, after a known round and a
 # connectivity step that cannot be turned off, and at the end of a run, which may have stopped early.
 SHARP, MENDED, SETTLED = 0.005, 0.012, 0.04
+ADAPTIVE = 0.05  # for SLICO, whose programs differ in how they measure each m
 DOUBTFUL = 0.025  # at the end of a run, if no single round could be checked
 
 
@@ -180,10 +182,10 @@ def _check_rounds(
     """`limit` is the share of misplaced pixels that proves a bug, and `doubtful` one that may be a bug."""
     fit = Fit([play(case) for case in cases], fair, inquiry.has("compactness"))
     is_outdone = fit.share > SHARP and fit.rival_share < min(fit.share / 4, limit)
-    if fit.share > limit and not is_outdone and fit.slico_share < fit.share:
+    fails = fit.share > limit or is_outdone
+    if fails and fit.slico_share < min(fit.share, ADAPTIVE) and (fit.rival.form == SLICO or not is_outdone):
         inquiry.doubts.append("No fixed compactness explains its results. It may be SLICO, which adapts it.")
         return False
-    fails = fit.share > limit or is_outdone
     if not fails and fit.share > doubtful:
         inquiry.doubts.append(
             f"At the end, {fit.share:.1%} of the pixels are nearer to another center. It may stop early, "
