@@ -20,6 +20,8 @@ COMMANDS = [
     "compare",
     "play",
     "course",
+    "assign",
+    "grade",
     "worksheet",
     "slides",
     "site",

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from segedu.cli.parsing import UsageError
 
 MODULES = {
-    "notebooks": ["jupyterlab", "ipykernel"],
+    "notebooks": ["jupyterlab", "ipykernel", "nbclient"],
     "site": ["furo", "myst_nb", "nbconvert", "sphinx-mathjax-offline", "sphinx_revealjs"],
 }
 

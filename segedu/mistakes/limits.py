@@ -10,16 +10,11 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-GLANCE = 0.02  # seconds between looks at a running call
-LOADERS = ("importlib.", "_frozen_importlib", "numba.")  # the modules that import and compile
+from segedu.mistakes.watching import GLANCE, LOADERS, Endless, watched
+
+__all__ = ["Endless", "within"]
+
 N_STOPS = 50  # a bare `except:` swallows those that land inside its `try`
-
-
-class Endless(BaseException):
-    """A call ran out of time. Not an Exception, so that the call's own `except Exception` lets it through."""
-
-    def __init__(self, frame: FrameType) -> None:
-        self.stack = traceback.extract_stack(frame)  # where it was, outermost first
 
 
 class Clock:
@@ -50,8 +45,9 @@ def within(seconds: float, call: Callable[[], Any], *, grace: float = 0) -> Any:
     >>> within(5, lambda: max(1, 2))
     2
     """
-    run = _traced if sys.platform == "emscripten" else _in_a_thread  # a browser has no threads
-    return run(call, Clock(seconds, grace))
+    if sys.platform == "emscripten":  # a browser has no threads
+        return watched(seconds, call)
+    return _in_a_thread(call, Clock(seconds, grace))
 
 
 def _in_a_thread(call: Callable[[], Any], clock: Clock) -> Any:
@@ -82,18 +78,3 @@ def _in_a_thread(call: Callable[[], Any], clock: Clock) -> Any:
     if error is not None:
         raise error
     return result
-
-
-def _traced(call: Callable[[], Any], clock: Clock) -> Any:
-    def trace(frame: FrameType, *_: Any) -> Any:
-        frame.f_trace_opcodes = True  # `while True: pass` never starts a new line
-        if time.monotonic() > clock.last_look + GLANCE:
-            clock.look(frame)
-        return trace
-
-    previous = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        return call()
-    finally:
-        sys.settrace(previous)

@@ -146,7 +146,7 @@ def test_an_endless_loop_ends_with_a_verdict(function, impatient):
     feedback = segedu.check("find-root", function)
     assert feedback.verdict == "endless"
     assert "parent = np.array(" in str(feedback)
-    assert re.search("It was in (stand_still|spins|chatters|ties_a_knot)", str(feedback))
+    assert re.search("in (stand_still|spins|chatters): while|in ties_a_knot: return", str(feedback))
     assert str(feedback).count("\n") < 30
 
 
@@ -188,7 +188,7 @@ def test_assign_loops_must_compile_and_build_no_table():
         distances = np.zeros((len(points), len(centers)))
         for i, j, d in np.ndindex(len(points), len(centers), points.shape[1]):
             distances[i, j] += (points[i, d] - centers[j, d]) ** 2
-        return [row.argmin() for row in distances]
+        return np.array([row.argmin() for row in distances])
 
     def uncompilable(points, centers):
         return [np.linalg.norm(centers - point, axis=1).argmin() for point in points]

@@ -10,6 +10,7 @@ from scipy import ndimage, sparse
 from scipy.spatial.distance import cdist
 
 import segedu
+from segedu.course.checking.checker import examine
 from segedu.course.exercises import exercises
 
 
@@ -26,7 +27,7 @@ def to_linear(v):
 
 
 def lab_curve(t):
-    return np.vectorize(lambda x: x ** (1 / 3) if x > 0.008856 else 7.787 * x + 16 / 116)(t).tolist()
+    return np.vectorize(lambda x: x ** (1 / 3) if x > 0.008856 else 7.787 * x + 16 / 116)(t)
 
 
 def rgb_to_lab(image):
@@ -36,7 +37,7 @@ def rgb_to_lab(image):
 
 
 def assign(points, centers):
-    return [min(range(len(centers)), key=lambda j: math.dist(point, centers[j])) for point in points]
+    return np.uint8([min(range(len(centers)), key=lambda j: math.dist(p, centers[j])) for p in points])
 
 
 def update(points, labels, centers):
@@ -62,7 +63,7 @@ def seeding_chances(points, centers):
 
 def pixel_features(colors, ratio):
     colors *= ratio
-    return [[x, y, *color] for y, row in enumerate(colors, 1) for x, color in enumerate(row, 1)]
+    return np.array([[x, y, *color] for y, row in enumerate(colors, 1) for x, color in enumerate(row, 1)])
 
 
 def scaling_ratio(colors, compactness):
@@ -77,7 +78,7 @@ def slic_global(colors, n, compactness):
 
 
 def grid_seeds(height, width, spacing):
-    return np.floor(np.mgrid[:height:spacing, :width:spacing].reshape(2, -1).T + spacing / 2 - 0.5)
+    return np.floor(np.mgrid[:height:spacing, :width:spacing].reshape(2, -1).T + spacing / 2 - 0.5).astype(int)
 
 
 def window(row, column, spacing, height, width):
@@ -102,7 +103,7 @@ def slic_assign(features, labels, centers, spacing, compactness):
 
 
 def slic_update(features, labels, centers):
-    return update(features.reshape(-1, 5), labels.ravel(), centers).tolist()
+    return update(features.reshape(-1, 5), labels.ravel(), centers)
 
 
 def slic(lab, spacing, compactness, n_iter):
@@ -122,9 +123,7 @@ def quick_find(ids, a, b):
 
 
 def find_root(parent, item):
-    while parent[item] != item:  # with path halving
-        parent[item] = item = parent[parent[item]]
-    return int(item)
+    return int(item) if parent[item] == item else find_root(parent, parent[parent[item]])
 
 
 def union_by_size(parent, sizes, a, b):
@@ -175,6 +174,7 @@ def segment_graph(n, edges, k):
 
 
 def merge_small(labels, edges, min_size):
+    labels = np.array([labels.index(label) for label in labels])
     for i in np.argsort([weight for *_, weight in edges], kind="stable"):
         ends = labels[list(edges[i][:2])]
         if (np.bincount(labels)[ends] < min_size).any():
@@ -214,7 +214,7 @@ def merge_cheapest(sizes, means, pairs, n_groups):
 
 def boundaries(labels):
     plus = {"footprint": ndimage.generate_binary_structure(2, 1), "mode": "nearest"}
-    return np.uint8(ndimage.maximum_filter(labels, **plus) != ndimage.minimum_filter(labels, **plus))
+    return ndimage.maximum_filter(labels, **plus) != ndimage.minimum_filter(labels, **plus)
 
 
 def boundary_recall(labels, truth, tolerance):
@@ -252,4 +252,6 @@ def mend_the_port(image, k):
 @pytest.mark.parametrize("name", exercises())
 def test_another_correct_solution_passes(name):
     feedback = segedu.check(name, globals()[name.replace("-", "_")])
+    assert feedback, str(feedback)
+    feedback = examine(exercises()[name].with_unseen_inputs(1), globals()[name.replace("-", "_")])
     assert feedback, str(feedback)

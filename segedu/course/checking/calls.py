@@ -3,39 +3,32 @@
 import contextlib
 import copy
 import dis
-import functools
+import inspect
 import io
-import os
-import re
-import site
-import sysconfig
-import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from types import FrameType
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
+from segedu.course.checking.failures import Refused, describe
 from segedu.course.checking.interpreting import interpreted, source_of
+from segedu.course.checking.signs import Sign, first_sign
 from segedu.course.exercises.answers import Answer, Unreadable
 from segedu.course.exercises.exercise import Exercise
-from segedu.mistakes.limits import Endless, within
 from segedu.mistakes.sandbox import Function
 from segedu.mistakes.shrinking import Arguments
+from segedu.mistakes.watching import Endless, is_library, watched
 
-SECONDS = 1.0  # for one call, on an input of a few dozen numbers
-GRACE = 60  # more seconds, for importing and compiling
+SECONDS = 1.0  # of computing, for one call on an input of a few dozen numbers
 MOST_PRINTED = 2000  # characters kept from one call
-ADVICE = {  # for errors whose own words do not help a beginner
-    "truth value of an array": "`if` needs one value. Compare with np.array_equal; choose with np.where.",
-    "is not defined": "Check the spelling, and run the cell that defines it.",
-    "maximum recursion depth": "It calls itself without end: check the case in which it should stop.",
-    "NoneType": "Something is None here. Does a function that it calls lack a `return`?",
-    "slice indices must be integers": "Convert with int(): np.floor and np.ceil return floats.",
-    "dtype=Function(<class 'int'>)": "numba wants a NumPy type here: write dtype=np.int64.",
-    "nopython": "numba compiles loops, numbers, arrays and other compiled functions, but not all of NumPy.",
+REFUSED = {  # these would end Jupyter's kernel, or wait for ever
+    "exit": "It calls exit(), which ends Python itself. Leave a loop with `break`, a function with `return`.",
+    "quit": "It calls quit(), which ends Python itself. Leave a loop with `break`, a function with `return`.",
+    "input": "It calls input(), and nobody is there to type. All that it needs is in its arguments.",
+    "breakpoint": "It calls breakpoint(). To debug it, call it yourself on the input above.",
 }
 
 
@@ -49,6 +42,7 @@ class Outcome:
     verdict: str = "wrong"  # supposing that it is not right
     symptom: str = ""  # the sort of problem, which shrinking keeps the same
     printed: str = ""
+    misfit: str = ""  # why the answer would break later code, even if it is right
     costly: bool = False  # whether another try would take as long: an endless loop, or a failed compilation
 
     def agrees(self, other: "Outcome") -> bool:
@@ -57,45 +51,116 @@ class Outcome:
         return not self.exercise.difference(other.answer, self.answer)
 
 
-class Student:
-    """A student's function, ready to be called on an exercise's inputs."""
+class Candidate(Protocol):
+    """What the checker asks of a function. `Student` says what each answer means."""
 
-    def __init__(self, exercise: Exercise, function: Function) -> None:
-        self.exercise, self.function = exercise, exercise.prepare(function)
+    exercise: Exercise
+
+    def objection(self) -> tuple[str, str]: ...
+    def call(self, given: Arguments) -> Outcome: ...
+    def breach(self) -> str: ...
+    def sign(self) -> Sign | None: ...
+
+
+class Student:
+    """A student's function, ready to be called on an exercise's inputs.
+
+    While it runs, the `stand_ins` take the place of the functions with those names in its notebook.
+    """
+
+    def __init__(self, exercise: Exercise, function: Function, stand_ins: Mapping[str, Function] = {}) -> None:
+        self.exercise, self.written, self.stand_ins = exercise, function, stand_ins
+        self.function = exercise.prepare(function)
         self.interpreted = interpreted(self.function)
+        self.borrowed: set[str] = set()  # the functions of segedu that it has called
+
+    def objection(self) -> tuple[str, str]:
+        """A verdict and a problem, if there is no point in calling it."""
+        if is_untouched(self.written):
+            return "not attempted", ""
+        try:
+            inspect.signature(self.written, follow_wrapped=False).bind(*self.exercise.parameters)
+        except TypeError:
+            return "error", f"It must take these arguments, in this order: {', '.join(self.exercise.parameters)}."
+        except ValueError:  # some built-in functions have no signature
+            pass
+        return "", ""
 
     def call(self, given: Arguments) -> Outcome:
+        # Compiled code cannot be stopped, and checks neither its indices nor its depth, so plain Python
+        # goes first. A TypeError there may only mean that NumPy does not know one of numba's types.
         outcome = self._call(self.interpreted, given)
-        # Compiled code cannot be stopped, and does not check its indices, so plain Python goes first.
-        dangerous = outcome.verdict in ("endless", "not attempted") or outcome.symptom == "IndexError"
-        if self.interpreted is self.function or dangerous:
+        is_safe = outcome.verdict == "wrong" or outcome.symptom == "TypeError"
+        if self.interpreted is self.function or self.stand_ins or not is_safe:
             return outcome
         return self._call(self.function, given)
 
     def breach(self) -> str:
         """How it breaks the exercise's rule, if there is one beyond giving the right answers."""
         try:
-            with _quietly():
-                return within(SECONDS, lambda: self.exercise.rule(self.interpreted), grace=GRACE)
-        except (Exception, Endless):
+            with quietly(), self._surroundings():
+                return watched(10 * SECONDS, lambda: self.exercise.rule(self.interpreted))
+        except (Exception, SystemExit, Refused, Endless):
             return "It is right on small inputs, but fails or does not end on a larger one."
 
+    def sign(self) -> Sign | None:
+        """A line of it that looks like a common slip."""
+        return first_sign(self.exercise, self.written, skipped=self.stand_ins)
+
     def _call(self, function: Function, given: Arguments) -> Outcome:
-        arguments = _copied(given)
+        arguments, misfit = _copied(given), ""
 
         def run() -> Any:
+            nonlocal misfit
             returned = function(*arguments.values())
-            return list(returned) if isinstance(returned, Iterator) else returned
+            if not isinstance(returned, Iterator):
+                return returned
+            if not self.exercise.may_yield:
+                misfit = f"it returns a {type(returned).__name__}, which can be read only once: use list(...)."
+            return list(returned)
 
-        with _quietly() as printed:
+        with quietly() as printed:
             try:
-                returned = within(SECONDS, run, grace=GRACE)
-            except (Exception, SystemExit, Endless) as error:
-                outcome = _failure(self.exercise, error, self.interpreted)
-            else:
+                with self._surroundings():
+                    returned = watched(SECONDS, run, self._note) if function is self.interpreted else run()
                 outcome = _read(self.exercise, returned, arguments)
+                if outcome.answer:
+                    outcome.misfit = misfit or self.exercise.misfit(returned, given, arguments)
+            except (Exception, SystemExit, Refused, Endless) as error:
+                verdict, problem = describe(error)
+                costly = verdict == "endless" or type(error).__module__.startswith("numba.")
+                outcome = Outcome(self.exercise, {}, problem, verdict, type(error).__name__, costly=costly)
         outcome.printed = printed.getvalue()
         return outcome
+
+    def _note(self, frame: FrameType) -> None:
+        module, caller = str(frame.f_globals.get("__name__")), frame.f_back
+        if module.startswith("segedu.") and module != __name__ and caller:
+            is_theirs = caller.f_globals is globals() or not is_library(caller.f_code.co_filename)
+            if is_theirs and not any(frame.f_code is each.__code__ for each in self.stand_ins.values()):
+                self.borrowed.add(f"{module}:{frame.f_code.co_qualname}")
+
+    @contextlib.contextmanager
+    def _surroundings(self) -> Iterator[None]:
+        """Lend its notebook the stand-ins, and harmless versions of what is refused."""
+        space = getattr(inspect.unwrap(self.interpreted), "__globals__", {})
+        theirs = {name for name in REFUSED if name in space and "IPython" not in type(space[name]).__module__}
+        lent = {name: _refusal(name) for name in REFUSED.keys() - theirs} | dict(self.stand_ins)
+        before = {name: space[name] for name in lent if name in space}
+        space.update(lent)
+        try:
+            yield
+        finally:
+            for name in lent:
+                space.pop(name, None)
+            space.update(before)
+
+
+def _refusal(name: str) -> Function:
+    def refuse(*_: Any, **__: Any) -> NoReturn:
+        raise Refused(REFUSED[name])
+
+    return refuse
 
 
 def call_model(exercise: Exercise, model: Function, given: Arguments) -> Outcome:
@@ -122,7 +187,7 @@ def is_untouched(function: Function) -> bool:
 def _copied(given: Arguments) -> Arguments:
     """Arrays all get one layout, so that numba compiles only once."""
     return {
-        name: value.copy(order="C") if isinstance(value, np.ndarray) else copy.copy(value)
+        name: value.copy(order="C") if isinstance(value, np.ndarray) else copy.deepcopy(value)
         for name, value in given.items()
     }
 
@@ -134,36 +199,6 @@ def _read(exercise: Exercise, returned: Any, arguments: Arguments) -> Outcome:
         return Outcome(exercise, problem=str(error), symptom=str(error).split(":")[0])
 
 
-def _failure(exercise: Exercise, error: BaseException, function: Function) -> Outcome:
-    stack = error.stack if isinstance(error, Endless) else traceback.extract_tb(error.__traceback__)
-    home = getattr(getattr(function, "__code__", None), "co_filename", None)
-    frames = [each for each in stack if each.filename == home or not each.filename.startswith(_libraries())]
-    where = [f"  line {frame.lineno}, in {frame.name}: {frame.line}".rstrip(": ") for frame in frames[-1:]]
-    symptom = type(error).__name__
-    if isinstance(error, Endless):
-        problem = "It was stopped after a second on this input. Look for a loop whose test never changes."
-        inside = f" It was in {frames[-1].name}." if frames else ""
-        return Outcome(exercise, {}, problem + inside, "endless", symptom, costly=True)
-    if isinstance(error, NotImplementedError) and frames:
-        problem = f"Line {frames[-1].lineno} of {frames[-1].name} still raises NotImplementedError."
-        return Outcome(exercise, {}, problem, "not attempted", symptom)
-    words = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).strip()  # numba colors its messages
-    lines = [line[:200] for line in words.splitlines() if line.strip()][:4]
-    lines = [line for line in lines if "candidate implementations" not in line]  # their list is cut off
-    advice = [text for sign, text in ADVICE.items() if sign in words]
-    problem = "\n".join([f"It raised {symptom}: " + "\n  ".join(lines), *where, *advice[:1]])
-    return Outcome(
-        exercise, {}, problem, "error", symptom, costly=type(error).__module__.startswith("numba.")
-    )
-
-
-@functools.cache
-def _libraries() -> tuple[str, ...]:
-    """How the file names start of code that is not the student's."""
-    installed = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return (*installed, str(Path(__file__).parents[2]) + os.sep, "<frozen")
-
-
 class _Printed(io.StringIO):
     def write(self, text: str) -> int:
         super().write(text[: max(MOST_PRINTED - self.tell(), 0)])
@@ -171,7 +206,7 @@ class _Printed(io.StringIO):
 
 
 @contextlib.contextmanager
-def _quietly() -> Iterator[_Printed]:
+def quietly() -> Iterator[_Printed]:
     with (
         contextlib.redirect_stdout(_Printed()) as printed,
         warnings.catch_warnings(action="ignore"),

@@ -1,14 +1,15 @@
 """The public `check`: try, compare, diagnose and shrink."""
 
-import inspect
+import dataclasses
 import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
-from segedu.course.checking.calls import Outcome, Student, call_model, is_untouched
+from segedu.course.checking.calls import Candidate, Outcome, Student, call_model
 from segedu.course.checking.feedback import Feedback
-from segedu.course.exercises import exercise_named
+from segedu.course.checking.interpreting import helpers_of
+from segedu.course.exercises import exercise_named, exercises
 from segedu.course.exercises.exercise import Exercise
 from segedu.mistakes.mistake import Mistake
 from segedu.mistakes.sandbox import Function
@@ -61,54 +62,78 @@ def check(name: str, function: Function, *, hint: int = 0) -> Feedback:
 
 
 def examine(exercise: Exercise, function: Function, hint: int = 0) -> Feedback:
-    if is_untouched(function):
-        return Feedback(exercise, hint, "not attempted")
-    if problem := _signature_problem(exercise, function):
-        return Feedback(exercise, hint, "error", problem)
-    student = Student(exercise, function)
+    feedback = judge(Student(exercise, function), hint)
+    if feedback:
+        return feedback
+    return dataclasses.replace(feedback, culprits=_culprits(exercise, function))
+
+
+def judge(student: Candidate, hint: int = 0) -> Feedback:
+    """The verdict on a function, which may be in another process."""
+    exercise = student.exercise
+    verdict, problem = student.objection()
+    if verdict:
+        return Feedback(exercise, hint, verdict, problem)
+    misfit = ""
     for given in exercise.inputs:
         outcome = student.call(given)
         if not _is_right(exercise, given, outcome):
             return _explained(student, given, outcome, hint)
-    problem = student.breach()
+        misfit = misfit or outcome.misfit
+    problem = f"Its values are right, but {misfit}" if misfit else student.breach()
     return Feedback(exercise, hint, "wrong" if problem else "passed", problem)
 
 
-def _signature_problem(exercise: Exercise, function: Function) -> str:
-    try:
-        inspect.signature(function, follow_wrapped=False).bind(*exercise.parameters)
-    except TypeError:
-        return f"It must take these arguments, in this order: {', '.join(exercise.parameters)}."
-    except ValueError:  # some built-in functions have no signature
-        pass
-    return ""
+def earlier_than(exercise: Exercise) -> list[Exercise]:
+    """The exercises before it in its lesson."""
+    before = itertools.takewhile(lambda other: other.name != exercise.name, exercises().values())
+    return [other for other in before if other.lesson == exercise.lesson]
+
+
+def _culprits(exercise: Exercise, function: Function) -> tuple[str, ...]:
+    """The fewest of the student's earlier functions that must be put right for this one to pass."""
+
+    def passes(stand_ins: dict[str, Function]) -> bool:
+        student = Student(exercise, function, stand_ins)
+        outcomes = ((given, student.call(given)) for given in exercise.inputs)
+        return all(_is_right(exercise, given, outcome) and not outcome.misfit for given, outcome in outcomes)
+
+    used = helpers_of(function)
+    needed = {other.function: other.right for other in earlier_than(exercise) if other.function in used}
+    if not needed or not passes(needed):
+        return ()
+    for name in reversed(list(needed)):
+        fewer = {other: right for other, right in needed.items() if other != name}
+        if fewer and passes(fewer):
+            needed = fewer
+    return tuple(needed)
 
 
 def _is_right(exercise: Exercise, given: Arguments, outcome: Outcome) -> bool:
     return any(outcome.agrees(call_model(exercise, way, given)) for way in exercise.ways(exercise.right))
 
 
-def _explained(student: Student, given: Arguments, outcome: Outcome, hint: int) -> Feedback:
+def _explained(student: Candidate, given: Arguments, outcome: Outcome, hint: int) -> Feedback:
     exercise = student.exercise
     if outcome.verdict == "not attempted":
         return Feedback(exercise, hint, outcome.verdict, outcome.problem)
-    mistake = None
+    mistake, tries = None, []
+    for other in [] if outcome.costly else exercise.inputs:
+        tries.append((other, student.call(other)))
+        if tries[-1][1].costly:  # a loop that does not end is the first thing to mend
+            given, outcome = tries[-1]
+            break
     if not outcome.costly:
-        mistake = _diagnose(student)
+        mistake = _diagnose(exercise, tries)
         given, outcome = _shrunk(student, given, outcome)
     expected = call_model(exercise, exercise.right, given)
     problem = outcome.problem or exercise.difference(expected.answer, outcome.answer)
-    return Feedback(exercise, hint, outcome.verdict, problem, given, expected, outcome, mistake)
+    sign = None if mistake or outcome.verdict == "endless" else student.sign()
+    return Feedback(exercise, hint, outcome.verdict, problem, given, expected, outcome, mistake, sign)
 
 
-def _diagnose(student: Student) -> Mistake | None:
+def _diagnose(exercise: Exercise, tries: list[tuple[Arguments, Outcome]]) -> Mistake | None:
     """The known mistake that gives the student's answer on every input."""
-    exercise, outcomes = student.exercise, []
-    for given in exercise.inputs:
-        outcomes.append(student.call(given))
-        if outcomes[-1].costly:
-            return None
-    tries = list(zip(exercise.inputs, outcomes, strict=True))
     if all(_is_right(exercise, given, outcome) for given, outcome in tries if outcome.answer):
         return None  # it only crashes, as any number of mistakes would
     for mistake in exercise.mistakes:
@@ -118,7 +143,7 @@ def _diagnose(student: Student) -> Mistake | None:
     return None
 
 
-def _shrunk(student: Student, given: Arguments, outcome: Outcome) -> tuple[Arguments, Outcome]:
+def _shrunk(student: Candidate, given: Arguments, outcome: Outcome) -> tuple[Arguments, Outcome]:
     """A simpler input that fails in the same way, and the outcome there."""
     exercise, found, tries = student.exercise, [outcome], iter(range(SHRINKING_TRIES))
 

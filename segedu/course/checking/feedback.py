@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from segedu.course.checking.calls import Outcome
+from segedu.course.checking.signs import Sign
 from segedu.course.exercises.exercise import Exercise
 from segedu.mistakes.mistake import Mistake
 from segedu.mistakes.shrinking import Arguments
@@ -35,11 +36,13 @@ class Feedback:
     expected: Outcome | None = None
     actual: Outcome | None = None
     mistake: Mistake | None = None
+    sign: Sign | None = None  # a suspicious line, if no known mistake gives the same answers
+    culprits: tuple[str, ...] = ()  # earlier functions; with right versions of those, this one passes
 
     @property
     def mistakes(self) -> list[str]:
-        """The name of the known mistake that gives all the same answers, if there is one."""
-        return [self.mistake.name] if self.mistake else []
+        """The name of the known mistake that gives all the same answers, or else shows in the code."""
+        return [found.name for found in (self.mistake, self.sign) if found]
 
     def __bool__(self) -> bool:
         return self.verdict == "passed"
@@ -52,13 +55,21 @@ class Feedback:
 
     def __str__(self) -> str:
         headline = f"{self.exercise.name}: {HEADLINES[self.verdict]}"
+        if self.culprits:
+            names = " and ".join(self.culprits)
+            headline = _wrapped(
+                f"{self.exercise.name}: held up by your {names}. With a right {names} it passes, "
+                f"so mend that first, and leave {self.exercise.function} as it is."
+            )
+            return "\n\n".join(filter(None, [headline, *self.evidence()]))
         if self.verdict == "not attempted" and not self.hint:
             return f"{headline} {self.problem or self._hints()}"
         if self and not self.hint:
             return headline
-        return "\n\n".join(filter(None, [headline, *self._evidence(), self._hints()]))
+        return "\n\n".join(filter(None, [headline, *self.evidence(), self._hints()]))
 
-    def _evidence(self) -> Iterator[str]:
+    def evidence(self) -> Iterator[str]:
+        """The paragraphs between the headline and the hints. Some are empty."""
         if self.arguments and self.expected and self.actual:
             given = [_assignment(name, value) for name, value in self.arguments.items()]
             yield _section("The smallest input found that shows it:", given)
@@ -69,6 +80,9 @@ class Feedback:
         if self.mistake:
             summary = _wrapped(f"It behaves like {self.mistake.name}: {self.mistake.summary}")
             yield summary + "\n" + _wrapped(f"  Fix: {self.mistake.fix}")
+        if self.sign:
+            summary = _wrapped(f"This line looks like {self.sign.name}: {self.sign.summary}")
+            yield "\n".join([summary, self.sign.where, _wrapped(f"  Fix: {self.sign.fix}")])
 
     def _answer(self, outcome: Outcome) -> list[str]:
         return [
@@ -81,7 +95,9 @@ class Feedback:
         hints = self.exercise.hints
         lines = [_wrapped(f"Hint {i}: {text}") for i, text in enumerate(hints[: self.hint], 1)]
         if self.hint >= len(hints):
-            lines.append(f"That was the last hint. A solution is in solutions/{self.exercise.lesson}.py.")
+            lesson = self.exercise.lesson
+            last = "That was the last hint." if hints else "This exercise has no hints."
+            lines.append(last + (f" A solution is in solutions/{lesson}.py." if lesson else ""))
         else:
             lines.append(f"For {'another' if self.hint else 'a'} hint, give check hint={self.hint + 1}.")
         return "\n".join(lines)

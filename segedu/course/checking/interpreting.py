@@ -16,7 +16,7 @@ def interpreted(function: Function) -> Function:
     plain = source_of(function)
     if not isinstance(plain, FunctionType):
         return function
-    helpers = _helpers(plain)
+    helpers = helpers_of(plain)
     if plain is function and all(source_of(helper) is helper for helper in helpers.values()):
         return function
     space = dict(plain.__globals__)
@@ -24,9 +24,12 @@ def interpreted(function: Function) -> Function:
     return _moved(plain, space)
 
 
-def _helpers(function: FunctionType) -> dict[str, Any]:
+def helpers_of(function: Any) -> dict[str, Any]:
     """The functions of its own notebook or module that it names, and those that they name."""
     found: dict[str, Any] = {}
+    function = source_of(function)
+    if not isinstance(function, FunctionType):
+        return found
     space, waiting = function.__globals__, [function.__code__]
     while waiting:
         code = waiting.pop()

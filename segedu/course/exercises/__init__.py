@@ -2,6 +2,7 @@
 
 An `exercise` is a function that reads the right answer off the reference. It comes with a way to
 draw inputs from the `dice`, the kinds of its `answers`, hints, and the mistakes that students make.
+A teacher's `own` exercise travels to students as `plain` data.
 """
 
 import difflib
@@ -22,6 +23,7 @@ MODULES = (
     "speed",
     "porting",
 )
+INCLUDED: dict[str, Exercise] = {}  # a teacher's own, which an assignment's first cell brings in
 
 
 @functools.cache
@@ -34,7 +36,7 @@ def exercises() -> dict[str, Exercise]:
 def exercise_named(name: object) -> Exercise:
     if not isinstance(name, str):
         raise TypeError('the name of the exercise comes first, as in segedu.check("assign", assign)')
-    known, word = exercises(), name.strip().lower().replace("_", "-").replace(" ", "-")
+    known, word = exercises() | INCLUDED, name.strip().lower().replace("_", "-").replace(" ", "-")
     if word in known:
         return known[word]
     near = [*difflib.get_close_matches(word, known), *(other for other in known if word and word in other)]

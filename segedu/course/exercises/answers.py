@@ -13,6 +13,7 @@ from segedu.segmentation.reference import renumber
 
 Answer = dict[str, np.ndarray]
 Pick = Callable[[Any, Arguments], Any]  # finds a part in what was returned, or in the arguments afterward
+Form = Callable[[Any], str]  # says what is amiss with how a right answer is held, if anything
 
 
 class Unreadable(Exception):
@@ -100,7 +101,14 @@ class Links(Numbers):
     """Rows of two nodes and a number, in any order."""
 
     def read(self, value: Any, name: str) -> np.ndarray:
-        rows = super().read(list(value) if isinstance(value, set) else value, name).astype(np.float64)
+        value = list(value) if isinstance(value, set) else value
+        first = value[0] if isinstance(value, list | tuple) and value else None
+        if isinstance(first, list | tuple) and first and isinstance(first[0], list | tuple | np.ndarray):
+            raise Unreadable(
+                f"A node is one number, not a pair: yours start with {first!r:.60}\n"
+                "Pixel (row, column) is node row * W + column, where W is the width."
+            )
+        rows = super().read(value, name).astype(np.float64)
         if rows.size and (rows.ndim != 2 or rows.shape[1] != 3):
             raise Unreadable(f"Each of the {name} needs two nodes and a number: yours are {value!r:.80}")
         rows = self.oriented(rows.reshape(-1, 3))
@@ -131,6 +139,36 @@ class Borders(Links):
 
     def oriented(self, rows: np.ndarray) -> np.ndarray:
         return rows
+
+
+def any_form(returned: Any) -> str:
+    return ""
+
+
+def array_of(what: str, kinds: str) -> Form:
+    """A NumPy array, with one of these kinds of dtype."""
+
+    def form(returned: Any) -> str:
+        if not isinstance(returned, np.ndarray):
+            return f"it returns a {type(returned).__name__}, and later code needs an array: use np.array(...)."
+        if returned.dtype.kind not in kinds:
+            return f"its array holds {returned.dtype}, and later code needs {what}s: use .astype({what})."
+        return ""
+
+    return form
+
+
+FLOAT_ARRAY, INT_ARRAY, BOOL_ARRAY = array_of("float", "fiu"), array_of("int", "iu"), array_of("bool", "b")
+
+
+def whole(returned: Any) -> str:
+    """Integers, in any container."""
+    fits = np.asarray(returned).dtype.kind in "iu"
+    return "" if fits else "later code indexes with them, which takes integers: use int() or .astype(int)."
+
+
+def one_index(returned: Any) -> str:
+    return whole(returned) or ("it returns a list or an array, not one number." if np.ndim(returned) else "")
 
 
 def result(returned: Any, arguments: Arguments) -> Any:

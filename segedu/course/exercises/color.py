@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from segedu.color import reference as color
-from segedu.course.exercises.answers import Numbers, Part
+from segedu.course.exercises.answers import FLOAT_ARRAY, Numbers, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.graph.edges.reference import edge_weights
@@ -60,6 +60,7 @@ def _shares(dice: Dice, size: int) -> tuple[Array]:
 @exercise(
     draw=_shares,
     parts=[Part("light", FINE)],
+    form=FLOAT_ARRAY,
     hints=[
         "There are two formulas, and each element of v needs one or the other.",
         "np.where(condition, a, b) takes a where the condition holds, and b elsewhere.",
@@ -89,6 +90,7 @@ def branches_swapped(right: Function, v: Array) -> Array:
 @exercise(
     draw=_shares,
     parts=[Part("curve", FINE)],
+    form=FLOAT_ARRAY,
     hints=[
         "It has the same form as to_linear: one formula below a knee, and another above.",
         "np.cbrt is the cube root. If you use **, mind that t ** 1 / 3 means (t ** 1) / 3.",

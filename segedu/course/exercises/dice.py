@@ -9,8 +9,8 @@ from segedu.runtime.random import SplitMix64
 
 
 class Dice:
-    def __init__(self) -> None:
-        self.random = SplitMix64(0)
+    def __init__(self, seed: int = 0) -> None:
+        self.random = SplitMix64(seed)
 
     def integer(self, low: int, high: int) -> int:
         """From `low` to `high`, both included."""
@@ -25,6 +25,13 @@ class Dice:
     def floats(self, low: int, high: int, *shape: int) -> np.ndarray:
         """Whole numbers, which are easy to read and add up exactly."""
         return self.integers(low, high, *shape).astype(np.float64)
+
+    def scale(self, size: int) -> float:
+        """1 for small inputs; else a factor that shows up rounding to integers, or 9999 for infinity.
+
+        It is a power of two, so a tie stays a tie in any precision.
+        """
+        return self.pick(1, 1, 0.25, 2**20) if size > 3 else 1
 
     def shuffled(self, n: int) -> np.ndarray:
         return np.argsort(self.integers(0, 2**30, n), kind="stable")

@@ -1,15 +1,18 @@
 """What an exercise is, with the known ways of getting it wrong."""
 
+import copy
 import functools
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from segedu.course.exercises.answers import Answer, Part
+from segedu.course.exercises.answers import Answer, Form, Part, any_form
 from segedu.course.exercises.dice import Dice
+from segedu.course.exercises.plain import to_plain
 from segedu.mistakes.catalog import MISTAKES
 from segedu.mistakes.mistake import Mistake, mistake
 from segedu.mistakes.sandbox import Function, Swap
@@ -21,6 +24,11 @@ N_INPUTS, LARGEST = 48, 6  # inputs are drawn at sizes from 1 to LARGEST, smalle
 def real(function: Function) -> Function:
     """The default `copy` of a right function: the reference itself, with no mistake planted in it."""
     return function
+
+
+def fingerprint(value: Any) -> str:
+    """Equal for equal inputs."""
+    return json.dumps(to_plain(value))
 
 
 def anything(*arguments: Any) -> bool:
@@ -40,7 +48,19 @@ class Exercise:
     symmetric: bool = False  # whether the answer for a and b swapped is right too
     prepare: Callable[[Function], Function] = real  # what to make of the student's function first
     rule: Callable[[Function], str] = lambda function: ""  # how it breaks a rule that no answer shows
+    form: Form = any_form  # how what it returns must be held, for the code that is built on it
+    keeps: tuple[str, ...] = ()  # the arguments that such code needs unchanged
+    may_yield: bool = False  # whether such code reads the answer only once
+    may_use: tuple[str, ...] = ()  # the functions and classes of segedu that a solution is meant to call
+    function: str = ""  # the name of the student's function, if not that of `right`
     mistakes: list[Mistake] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.function = self.function or self.right.__name__
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        """The right answer, so that one right function can build on another."""
+        return self.right(*arguments, **named)
 
     @property
     def name(self) -> str:
@@ -52,8 +72,17 @@ class Exercise:
 
     @functools.cached_property
     def inputs(self) -> list[Arguments]:
-        dice = Dice()
-        drawn = [self.draw(dice, 1 + i * LARGEST // N_INPUTS) for i in range(N_INPUTS)]
+        return self._drawn(Dice(), LARGEST)
+
+    def with_unseen_inputs(self, seed: int) -> "Exercise":
+        """A copy for grading. After its own inputs come others, a size larger, which `seed` fixes."""
+        longer, seen = copy.copy(self), set(map(fingerprint, self.inputs))
+        drawn = self._drawn(Dice(seed), LARGEST + 1)
+        longer.inputs = self.inputs + [given for given in drawn if fingerprint(given) not in seen]
+        return longer
+
+    def _drawn(self, dice: Dice, largest: int) -> list[Arguments]:
+        drawn = [self.draw(dice, 1 + i * largest // N_INPUTS) for i in range(N_INPUTS)]
         return list(filter(self.allows, (dict(zip(self.parameters, each, strict=True)) for each in drawn)))
 
     def is_well_formed(self, given: Arguments) -> bool:
@@ -77,6 +106,13 @@ class Exercise:
         """A sentence on the first difference that matters, if there is one."""
         found = (part.kind.compare(expected[part.name], actual[part.name], part.name) for part in self.parts)
         return next(filter(None, found), "")
+
+    def misfit(self, returned: Any, before: Arguments, after: Arguments) -> str:
+        """Why even a right answer would break the code that is built on it, if it would."""
+        for name in self.keeps:
+            if not np.array_equal(before[name], after[name]):
+                return f"it changes `{name}`, which its caller still needs. Work on a copy, or only read it."
+        return self.form(returned)
 
     def model(self, known: Mistake) -> Function:
         """A solution with this mistake: made in the right function itself, or planted in its `copy`."""
@@ -115,6 +151,6 @@ class Exercise:
         return known._replace(swap=Swap(self.right, model))
 
 
-def lesson(name: str) -> Callable[..., Callable[[Function], Exercise]]:
+def lesson(name: str, **shared: Any) -> Callable[..., Callable[[Function], Exercise]]:
     """A decorator that makes a right function into an exercise of this lesson."""
-    return lambda **fields: lambda right: Exercise(name, right, **fields)
+    return lambda **fields: lambda right: Exercise(name, right, **shared | fields)

@@ -15,7 +15,7 @@ from segedu.mistakes.sandbox import Function
 from segedu.runtime import progress
 from segedu.unionfind.reference import UnionFind
 
-exercise = lesson("06-graph-segmentation")
+exercise = lesson("06-graph-segmentation", may_use=("UnionFind",))
 EdgeList = list[tuple[int, int, float]]
 MERGING_MISTAKES = ("strict-comparison", "max-for-min", "constant-tau", "int-on-absorbed-root")
 
@@ -24,6 +24,7 @@ MERGING_MISTAKES = ("strict-comparison", "max-for-min", "constant-tau", "int-on-
     draw=lambda dice, size: (dice.floats(0, 9, *dice.shape((size + 1) // 2), dice.pick(1, 3)),),
     valid=lambda values: values[..., 0].size > 1,
     parts=[Part("edges", Links())],
+    may_yield=True,
     hints=[
         "Of its 8 neighbors, let each pixel list only 4. The other 4 will list the edge from their side.",
         "Use right, down, down-right and up-right: (0, 1), (1, 0), (1, 1) and (-1, 1).",
@@ -191,22 +192,23 @@ def sorted_by_node(right: Function, n: int, edges: EdgeList, k: int) -> Array:
     return _in_this_order(n, sorted(edges), k)
 
 
-def _crumbs(dice: Dice, size: int) -> tuple[Array, EdgeList, int]:
-    n, edges = _graph(dice, size, step=1.0)
+def _crumbs(dice: Dice, size: int) -> tuple[list[int], EdgeList, int]:
+    """The last have many edges, since on some CPUs np.argsort keeps ties in order among up to 16."""
+    n, edges = _graph(dice, size if size < 6 else 3 * size, step=1.0)
     labels = dice.shuffled(n)[fixed_threshold.right(n, edges, dice.integer(0, 3))]
-    return labels, [(p, q, weight // 3) for p, q, weight in edges], dice.integer(2, 4)
+    return labels.tolist(), [(p, q, weight // 3) for p, q, weight in edges], dice.integer(2, 4)
 
 
-def _components(labels: Array, copy: Function = real) -> graph.Components:
+def _components(labels: list[int], copy: Function = real) -> graph.Components:
     components = copy(graph.Components)(len(labels))
     for node, label in enumerate(labels):
-        components.union(int(np.argmax(labels == label)), node)
+        components.union(labels.index(label), node)
     return components
 
 
 @exercise(
     draw=_crumbs,
-    valid=lambda labels, edges, min_size: _is_graph(len(labels), edges) and labels.max() < len(labels),
+    valid=lambda labels, edges, min_size: _is_graph(len(labels), edges) and max(labels) < len(labels),
     parts=LABELS,
     hints=[
         "Rebuild the components in a new segedu.UnionFind: join each node to the first node with its label.",
@@ -214,7 +216,7 @@ def _components(labels: Array, copy: Function = real) -> graph.Components:
         "For each edge, join p and q if min(sets.size(p), sets.size(q)) < min_size.",
     ],
 )
-def merge_small(labels: Array, edges: EdgeList, min_size: int, copy: Function = real) -> list[int]:
+def merge_small(labels: list[int], edges: EdgeList, min_size: int, copy: Function = real) -> list[int]:
     components, in_order = _components(labels, copy), copy(pixel_graph.sort_edges)(_columns(edges))
     list(copy(graph.merge_small)(components, in_order, Weight(0), min_size))
     return [components.find(node) for node in range(len(labels))]
@@ -224,13 +226,13 @@ merge_small.knows("min-size-off-by-one", "no-min-size-pass", "unstable-sort")
 
 
 @merge_small.mistake("Sort the edges by weight first.", name="edges-not-sorted")
-def crumbs_not_sorted(right: Function, labels: Array, edges: EdgeList, min_size: int) -> Any:
+def crumbs_not_sorted(right: Function, labels: list[int], edges: EdgeList, min_size: int) -> Any:
     """The edges are taken as they come."""
     return right(labels, [(p, q, 0) for p, q, _ in edges], min_size)
 
 
 @merge_small.mistake("Ask for the present size at every edge: a component may have grown.")
-def stale_sizes(right: Function, labels: Array, edges: EdgeList, min_size: int) -> Any:
+def stale_sizes(right: Function, labels: list[int], edges: EdgeList, min_size: int) -> Any:
     """Sizes are counted once, so a component that started small merges with all its neighbors."""
     components, sizes = _components(labels), np.bincount(labels)[labels]
     for p, q, _ in edges:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from segedu.clustering import reference as clustering
-from segedu.course.exercises.answers import Part, one_of_two
+from segedu.course.exercises.answers import FLOAT_ARRAY, INT_ARRAY, Part, one_of_two
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import Exercise, lesson, real
 from segedu.mistakes.sandbox import Function
@@ -21,7 +21,8 @@ MARGIN = 1e-4  # distances nearer to each other than this share could be ordered
 def points_and_centers(dice: Dice, size: int) -> tuple[Array, Array]:
     n_dimensions, top = (size + 1) // 2, dice.pick(3, 9)  # few values make many ties
     points = dice.floats(0, top, dice.integer(size, 3 * size), n_dimensions)
-    return points, dice.floats(0, top, dice.integer(1, min(size + 1, 4)), n_dimensions)
+    centers, scale = dice.floats(0, top, dice.integer(1, min(size + 1, 4)), n_dimensions), dice.scale(size)
+    return scale * points, scale * centers
 
 
 def _labeled_points(dice: Dice, size: int) -> tuple[Array, Array, Array]:
@@ -78,6 +79,8 @@ def add_assignment_mistakes(assignment: Exercise) -> None:
 @exercise(
     draw=points_and_centers,
     parts=[Part("labels")],
+    form=INT_ARRAY,
+    keeps=("points", "centers"),
     hints=[
         "Find every point's distance to every center. Squared distances will do: they have the same order.",
         "points[:, None, :] - centers[None, :, :] is N×K×D. Square it, and add along the last axis.",
@@ -115,6 +118,8 @@ def add_update_mistakes(moving: Exercise) -> None:
     valid=labels_fit,
     aligned=("points", "labels"),
     parts=[Part("new centers")],
+    form=FLOAT_ARRAY,
+    keeps=("points", "labels"),
     hints=[
         "Start from a copy of centers, and deal with one cluster at a time.",
         "points[labels == j] holds the points of cluster j. It may have no rows.",
@@ -203,10 +208,7 @@ def assigned_once_more(right: Function, points: Array, centers: Array, max_iter:
     return clustering.assign(points, centers), centers
 
 
-@lloyd.mistake(
-    "Keep what update returns: centers = update(points, labels, centers). "
-    "If you do, see that assign returns an array: for a list, labels == j is just False."
-)
+@lloyd.mistake("Keep what update returns: centers = update(points, labels, centers).")
 def centers_never_move(right: Function, points: Array, centers: Array, max_iter: int) -> Any:
     """The starting centers are used in every round."""
     return clustering.assign(points, centers), centers
@@ -233,7 +235,8 @@ def _shares(weights: Array) -> Array:
     ],
 )
 def seeding_chances(points: Array, centers: Array, copy: Function = real) -> Array:
-    return _shares(copy(clustering.lottery_tickets)(_distances(points, centers).min(axis=0)))
+    nearest = _distances(points, centers).min(axis=0)
+    return _shares(copy(clustering.lottery_tickets)(100 * nearest / nearest.max()))  # in the range of colors
 
 
 seeding_chances.knows("unsquared-lottery")

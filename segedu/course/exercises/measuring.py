@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.course.exercises.answers import Part
+from segedu.course.exercises.answers import BOOL_ARRAY, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson
 from segedu.evaluation import metrics
@@ -19,6 +19,7 @@ exercise = lesson("08-measuring")
     draw=lambda dice, size: (dice.label_map(*dice.shape(size)),),
     aligned=("labels",),
     parts=[Part("boundaries")],
+    form=BOOL_ARRAY,
     hints=[
         "labels[:, 1:] != labels[:, :-1] is true at each crack between two columns.",
         "A crack has a pixel on each side. Mark both: found[:, 1:] |= cracks, and found[:, :-1] |= cracks.",

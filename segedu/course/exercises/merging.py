@@ -17,7 +17,7 @@ from segedu.regions.cost import joint_size
 from segedu.segmentation.reference import means_by_label, sums_by_label, touching_pairs
 from segedu.unionfind.reference import UnionFind
 
-exercise = lesson("07-merging-superpixels")
+exercise = lesson("07-merging-superpixels", may_use=("UnionFind",))
 Pairs = list[tuple[int, int]]
 Group = Any  # a region, or the pair of groups that were merged to make it
 
@@ -107,6 +107,7 @@ def _two_regions(dice: Dice, size: int) -> tuple[int, Array, int, Array]:
     draw=_two_regions,
     valid=lambda size_a, mean_a, size_b, mean_b: min(size_a, size_b) > 0 and len(mean_a) == len(mean_b) == 3,
     parts=[Part("cost")],
+    keeps=("mean_a", "mean_b"),
     hints=[
         "It is a product of two things: one from the sizes, and one from the colors.",
         "The squared distance is ((mean_a - mean_b) ** 2).sum(), with no root.",
@@ -159,7 +160,7 @@ def _adjacency_graph(dice: Dice, size: int) -> tuple[Array, Array, Pairs, int]:
     pairs = sorted({(min(link), max(link)) for link in links})
     return (
         dice.pick(1, 1, 2) * dice.integers(1, 4, n) ** 2,
-        dice.floats(0, 20, n, 3),
+        dice.scale(size) * dice.floats(0, 20, n, 3),
         pairs,
         dice.integer(2, 3),
     )

@@ -80,6 +80,8 @@ def _is_clear(image: Array, k: int) -> bool:
     valid=lambda image, k: k > 0,
     clear=_is_clear,
     parts=LABELS,
+    function="port",
+    may_use=("UnionFind", "Segmentation"),
     hints=[
         "Work the small image by hand, and print each merge that the port makes. Where do they part?",
         "The edges and their order are right. Print internal[a] and internal[b] at the edge that it refuses.",

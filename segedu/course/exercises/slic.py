@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from segedu.course.exercises import kmeans
-from segedu.course.exercises.answers import LABELS, Indices, Part
+from segedu.course.exercises.answers import FLOAT_ARRAY, INT_ARRAY, LABELS, Indices, Part, whole
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.mistakes.sandbox import Function
@@ -35,6 +35,7 @@ def _cells(height: int, width: int, spacing: int) -> Array:
     draw=_tiled,
     valid=_tiles_evenly,
     parts=[Part("seeds")],
+    form=whole,
     hints=[
         "Work out one row on paper. With S = 3 the middles are 1, 4, 7; with S = 4 they are 1, 5, 9.",
         "The first middle is (S - 1) // 2, and the others follow at steps of S.",
@@ -125,6 +126,7 @@ def _is_scene(features: Array, labels: Array, centers: Array) -> bool:
 def _scene(dice: Dice, size: int) -> tuple[Array, Array, Array]:
     """Features, labels and centers. Some have a single color, which makes ties."""
     (height, width), n, contrast = dice.shape(size), dice.integer(2, 2 + size // 2), dice.pick(0, 10, 10)
+    contrast *= dice.scale(size)
     places = [dice.integers(0, 2 * (side - 1), n) / 2 for side in (height, width)]
     centers = np.column_stack([*places, contrast * dice.floats(0, 2, n, 3)])
     features = _features(contrast * dice.floats(0, 2, height, width, 3))
@@ -140,6 +142,8 @@ def _patch_and_center(dice: Dice, size: int) -> tuple[Array, Array, float, float
     draw=_patch_and_center,
     valid=lambda patch, center, spacing, compactness: len(center) == 5 and min(spacing, compactness) > 0,
     parts=[Part("D²")],
+    form=FLOAT_ARRAY,
+    keeps=("patch", "center"),
     hints=[
         "(patch - center) ** 2 is h×w×5: the five squared differences of every pixel.",
         "ds² is the sum of [..., :2] along the last axis, and dc² that of [..., 2:]. No root is needed.",
@@ -200,6 +204,8 @@ def _is_clear(features: Array, labels: Array, centers: Array, spacing: float, co
     clear=_is_clear,
     aligned=("features", "labels"),
     parts=[Part("new labels")],
+    form=INT_ARRAY,
+    keeps=("features", "centers"),
     hints=[
         "Loop over the centers, not the pixels. Keep each pixel's best distance so far, starting at np.inf.",
         "For each center, cut its window out of features, and find where slic_distance is < the best so far.",
@@ -235,6 +241,8 @@ def best_not_kept(right: Function, features: Array, labels: Array, centers: Arra
     valid=_is_scene,
     aligned=("features", "labels"),
     parts=[Part("new centers")],
+    form=FLOAT_ARRAY,
+    keeps=("features", "labels"),
     hints=[
         "This is the update of k-means. Only the shapes are new.",
         "features[labels == j] has one row of five numbers for each pixel of center j, and may have none.",

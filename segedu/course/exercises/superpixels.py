@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from segedu.clustering.reference import State
-from segedu.course.exercises.answers import LABELS, Numbers, Part
+from segedu.course.exercises.answers import FLOAT_ARRAY, LABELS, Numbers, Part
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.course.exercises.kmeans import is_clear
@@ -21,6 +21,7 @@ exercise = lesson("03-superpixels")
     draw=lambda dice, size: (dice.lab(*dice.shape((size + 1) // 2)), dice.pick(0.5, 2.0, 3.0)),
     valid=lambda colors, ratio: ratio > 0,
     parts=[Part("points")],
+    form=FLOAT_ARRAY,
     hints=[
         "Make two H×W arrays, one of x and one of y. Then flatten everything row by row.",
         "np.indices((height, width)) gives the rows first, which are y. It counts from 0.",
@@ -69,6 +70,7 @@ def _is_usable(colors: Array, compactness: float) -> bool:
     draw=lambda dice, size: (dice.lab(*dice.shape(size)), dice.pick(0.01, 0.1, 1.0, 2.0)),
     valid=_is_usable,
     parts=[Part("ratio", Numbers(absolute=0))],
+    keeps=("colors",),
     hints=[
         "colors.reshape(-1, 3) has one column for each channel.",
         "std(axis=0, ddof=1) gives the three deviations, dividing by N - 1. Take the largest.",
@@ -110,6 +112,7 @@ def _states(colors: Array, n: int, compactness: float, copy: Function = real) ->
     valid=lambda colors, n, compactness: 2 <= n <= colors[..., 0].size and _is_usable(colors, compactness),
     clear=lambda *args: is_clear(_states(*args)),
     parts=LABELS,
+    may_use=("lloyd",),
     hints=[
         "There are four steps: the ratio, the points, the starting centers, and segedu.lloyd.",
         "np.rint gives floats, counted from 1. To index with them, use .astype(int) - 1.",

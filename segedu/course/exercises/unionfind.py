@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from segedu.course.exercises.answers import LABELS, Part, Shown, Unreadable, afterward
+from segedu.course.exercises.answers import LABELS, Part, Shown, Unreadable, afterward, one_index
 from segedu.course.exercises.dice import Dice
 from segedu.course.exercises.exercise import lesson, real
 from segedu.mistakes.sandbox import Function
@@ -46,6 +46,7 @@ def _ids_and_pair(dice: Dice, size: int) -> tuple[Any, ...]:
     draw=_ids_and_pair,
     valid=lambda ids, a, b: max(a, b, ids.max()) < len(ids),
     symmetric=True,
+    function="quick_find_union",
     parts=[Part("ids afterward", pick=afterward("ids"))],
     hints=[
         "Every item in b's set must change, not only b.",
@@ -102,6 +103,8 @@ def _holds(parent: Array, *items: int) -> bool:
     draw=_tree_and_item,
     valid=_holds,
     parts=[Part("root")],
+    form=one_index,
+    keeps=("parent",),
     hints=[
         "Climb from item to its parent, then to that one's parent, and so on.",
         "You have arrived when parent[item] == item.",
@@ -109,7 +112,7 @@ def _holds(parent: Array, *items: int) -> bool:
     ],
 )
 def find_root(parent: Array, item: int, copy: Function = real) -> int:
-    return _sets(parent, copy).find(item)
+    return _sets(parent.copy(), copy).find(item)
 
 
 find_root.knows("find-takes-one-step")
@@ -139,6 +142,7 @@ def _roots_afterward(returned: Any, arguments: Arguments) -> Array:
     valid=_has_true_sizes,
     aligned=("parent", "sizes"),
     symmetric=True,
+    function="union",
     parts=[
         Part("parent afterward", Shown(), afterward("parent")),
         Part("root of each item", pick=_roots_afterward),
@@ -194,6 +198,8 @@ def items_for_roots(right: Function, parent: Array, sizes: Array, a: int, b: int
     draw=_tree_and_item,
     valid=_holds,
     parts=[Part("root"), Part("parent afterward", pick=afterward("parent"))],
+    form=one_index,
+    function="find",
     hints=[
         "Walk the path twice: once to find the root, and once to point each item at it.",
         "On the second walk, note an item's old parent before you overwrite it, or the way up is lost.",
@@ -201,7 +207,7 @@ def items_for_roots(right: Function, parent: Array, sizes: Array, a: int, b: int
     ],
 )
 def path_compression(parent: Array, item: int, copy: Function = real) -> int:
-    return find_root.right(parent, item, copy)
+    return _sets(parent, copy).find(item)
 
 
 path_compression.knows("no-path-compression", "find-takes-one-step")
