@@ -78,7 +78,9 @@ def slic_global(colors, n, compactness):
 
 
 def grid_seeds(height, width, spacing):
-    return np.floor(np.mgrid[:height:spacing, :width:spacing].reshape(2, -1).T + spacing / 2 - 0.5).astype(int)
+    return np.floor(np.mgrid[:height:spacing, :width:spacing].reshape(2, -1).T + spacing / 2 - 0.5).astype(
+        int
+    )
 
 
 def window(row, column, spacing, height, width):

@@ -68,7 +68,9 @@ class Student:
     While it runs, the `stand_ins` take the place of the functions with those names in its notebook.
     """
 
-    def __init__(self, exercise: Exercise, function: Function, stand_ins: Mapping[str, Function] = {}) -> None:
+    def __init__(
+        self, exercise: Exercise, function: Function, stand_ins: Mapping[str, Function] = {}
+    ) -> None:
         self.exercise, self.written, self.stand_ins = exercise, function, stand_ins
         self.function = exercise.prepare(function)
         self.interpreted = interpreted(self.function)
@@ -81,7 +83,10 @@ class Student:
         try:
             inspect.signature(self.written, follow_wrapped=False).bind(*self.exercise.parameters)
         except TypeError:
-            return "error", f"It must take these arguments, in this order: {', '.join(self.exercise.parameters)}."
+            return (
+                "error",
+                f"It must take these arguments, in this order: {', '.join(self.exercise.parameters)}.",
+            )
         except ValueError:  # some built-in functions have no signature
             pass
         return "", ""
@@ -116,7 +121,9 @@ class Student:
             if not isinstance(returned, Iterator):
                 return returned
             if not self.exercise.may_yield:
-                misfit = f"it returns a {type(returned).__name__}, which can be read only once: use list(...)."
+                misfit = (
+                    f"it returns a {type(returned).__name__}, which can be read only once: use list(...)."
+                )
             return list(returned)
 
         with quietly() as printed:

@@ -125,7 +125,8 @@ def _explained(student: Candidate, given: Arguments, outcome: Outcome, hint: int
             break
     if not outcome.costly:
         mistake = _diagnose(exercise, tries)
-        given, outcome = _shrunk(student, given, outcome)
+        if exercise.shrinks:
+            given, outcome = _shrunk(student, given, outcome)
     expected = call_model(exercise, exercise.right, given)
     problem = outcome.problem or exercise.difference(expected.answer, outcome.answer)
     sign = None if mistake or outcome.verdict == "endless" else student.sign()

@@ -43,7 +43,9 @@ def describe(error: BaseException) -> tuple[str, str]:
     lines = [line[:200] for line in words.splitlines() if line.strip()][:4]
     lines = [line for line in lines if "candidate implementations" not in line]  # their list is cut off
     advice = [text for sign, text in ADVICE.items() if sign in words]
-    return "error", "\n".join([f"It raised {type(error).__name__}: " + "\n  ".join(lines), *where, *advice[:1]])
+    return "error", "\n".join(
+        [f"It raised {type(error).__name__}: " + "\n  ".join(lines), *where, *advice[:1]]
+    )
 
 
 def place(filename: str, line: int, function: str) -> str:

@@ -62,8 +62,12 @@ def caret_for_power(node: ast.AST, exercise: Exercise) -> bool:
 def second_value_as_axis(node: ast.AST, exercise: Exercise) -> bool:
     """np.min(a, b) and np.max(a, b) look only at a, and take b for an axis."""
     match node:
-        case ast.Call(ast.Attribute(ast.Name("np" | "numpy"), "min" | "max" | "amin" | "amax"), [first, second]):
-            is_axis = ast.unparse(second) in ("0", "1", "2", "-1", "axis") and not isinstance(first, ast.BinOp)
+        case ast.Call(
+            ast.Attribute(ast.Name("np" | "numpy"), "min" | "max" | "amin" | "amax"), [first, second]
+        ):
+            is_axis = ast.unparse(second) in ("0", "1", "2", "-1", "axis") and not isinstance(
+                first, ast.BinOp
+            )
             return not is_axis
     return False
 

@@ -150,7 +150,9 @@ def array_of(what: str, kinds: str) -> Form:
 
     def form(returned: Any) -> str:
         if not isinstance(returned, np.ndarray):
-            return f"it returns a {type(returned).__name__}, and later code needs an array: use np.array(...)."
+            return (
+                f"it returns a {type(returned).__name__}, and later code needs an array: use np.array(...)."
+            )
         if returned.dtype.kind not in kinds:
             return f"its array holds {returned.dtype}, and later code needs {what}s: use .astype({what})."
         return ""

@@ -53,6 +53,8 @@ class Exercise:
     may_yield: bool = False  # whether such code reads the answer only once
     may_use: tuple[str, ...] = ()  # the functions and classes of segedu that a solution is meant to call
     function: str = ""  # the name of the student's function, if not that of `right`
+    shrinks: bool = True  # not if nothing says which simpler inputs are valid
+    starter: str = ""  # for a teacher's own, which is in no lesson
     mistakes: list[Mistake] = field(default_factory=list)
 
     def __post_init__(self) -> None:
