@@ -73,8 +73,8 @@ def _endless(error: Endless) -> str:
     loop = _loop_around(frame.filename, error.lines)
     where = place(frame.filename, loop or min(error.lines), frame.name)
     if error.growing:
-        return f"It was stopped because `{error.growing}` keeps growing:\n{where}\nBuild on a copy, or a new one."
-    return f"It was stopped in this loop:\n{where}\nWhat should end the loop, and does each round bring that nearer?"
+        return f"It was stopped because `{error.growing}` keeps growing:\n{where}\nAdd to a new list."
+    return f"It was stopped in this loop:\n{where}\nDoes each round bring its end any nearer?"
 
 
 def _loop_around(filename: str, lines: tuple[int, ...]) -> int | None:

@@ -15,8 +15,8 @@ from segedu.course.exercises.own import record
 from segedu.course.homework.definitions import Code
 from segedu.course.lessons import originals
 
-HOW = """Write each function in its cell, and run the cell: `segedu.check` tells you what is wrong, if anything. \
-For help, add `hint=1` to that call, then 2 and 3. Keep the functions' names. You may add cells and helper functions.
+HOW = """Write each function in its cell, and run the cell: `segedu.check` tells you what is wrong. \
+For help, add `hint=1` to that call, then 2 and 3. Keep the functions' names. You may add cells and helpers.
 
 Save this notebook and hand it in. Your functions will also be tried on inputs that `check` does not use. \
 A mistake in one exercise is not charged again in those that build on it."""

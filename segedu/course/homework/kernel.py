@@ -48,7 +48,7 @@ class Kernel:
         if not self.client:
             self._start()
         words = json.dumps(to_plain(arguments))
-        code = f"__import__('importlib').import_module('segedu.course.homework.serving').serve({request!r}, {words!r})"
+        code = f"from segedu.course.homework.serving import serve; serve({request!r}, {words!r})"
         cell = self.client.nb.cells[0]
         cell.source, cell.outputs = code, []
         done, reasons = threading.Event(), [Lost("error", "It crashed Python, or ended it.")]

@@ -62,7 +62,7 @@ def mark(submission: Submission, tasks: list[Task], limits: Limits, teacher: Cod
 
 
 def _marked(notebook: "_Notebook", task: Task, earlier: dict[str, str]) -> Mark:
-    """With right versions of the earlier functions; failing that, with the student's, which it may rely on."""
+    """With right earlier functions; failing that, with the student's own, whose ways it may rely on."""
     used = set().union(*(each.reads for each in notebook.code.needed_by(*notebook.names(task.exercise))))
     earlier = {name: source for name, source in earlier.items() if name in used}
     feedback = notebook.examine(task.exercise, earlier)

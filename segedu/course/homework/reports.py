@@ -69,7 +69,8 @@ def feedback_page(result: Result) -> str:
     most = sum(mark.task.points for mark in result.marks)
     body = [f"<p><b>{result.total:g} of {most:g} points.</b> {escape(result.submission.problem)}</p>"]
     for mark in [] if result.submission.problem else result.marks:
-        heading = f"{mark.task.exercise.name}: {HEADLINES[mark.feedback.verdict]} {mark.points:g} of {mark.task.points:g}"
+        heading = f"{mark.task.exercise.name}: {HEADLINES[mark.feedback.verdict]}"
+        heading += f" {mark.points:g} of {mark.task.points:g}"
         words = _explanation(mark)
         body += [f"<h2>{escape(heading)}</h2>", f"<pre>{escape(words)}</pre>" if words else ""]
     return _page(f"Feedback on {result.submission.name}", body)
@@ -121,7 +122,8 @@ def _table(title: str, headings: list[str], rows: Sequence[Sequence[object]]) ->
 
 
 def _page(title: str, body: Iterable[str]) -> str:
-    head = '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+    head = '<!doctype html><html lang="en"><meta charset="utf-8">'
+    head += '<meta name="viewport" content="width=device-width">'
     return "\n".join(
         [head, f"<title>{escape(title)}</title><style>{STYLE}</style><h1>{escape(title)}</h1>", *body]
     )
