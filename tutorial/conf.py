@@ -7,7 +7,16 @@ from sphinx.application import Sphinx
 
 CLONE = Path(__file__).resolve().parent.parent
 SOLUTIONS = CLONE / "notebooks" / "solutions"
-FIRST_PAGES = ["getting-started", "exercises", "teaching", "watching", "command-line", "input", "reference"]
+FIRST_PAGES = [
+    "getting-started",
+    "exercises",
+    "teaching",
+    "homework",
+    "watching",
+    "command-line",
+    "input",
+    "reference",
+]
 
 project = html_title = "segedu"
 root_doc = "tutorial/index"
