@@ -7,8 +7,8 @@ from pathlib import Path
 from segedu.cli import console, extras
 from segedu.cli.parsing import Commands, UsageError, checking_usage
 from segedu.runtime import checks
-from segedu.runtime.files import check_writable, resolved, writing
 from segedu.runtime.random import MASK
+from segedu.runtime.writing import check_writable, resolved, writing
 
 
 def register(commands: Commands) -> None:

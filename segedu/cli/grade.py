@@ -11,8 +11,8 @@ from segedu.cli.meter import Meter
 from segedu.cli.parsing import Commands, UsageError, checking_usage
 from segedu.cli.paths import check_can_make
 from segedu.runtime import checks, progress
-from segedu.runtime.files import check_writable, resolved, writing
 from segedu.runtime.random import MASK
+from segedu.runtime.writing import check_writable, resolved, writing
 
 
 def register(commands: Commands) -> None:

@@ -57,7 +57,7 @@ def _as_python(cell: str) -> str:
     try:
         ast.parse(cell)
     except SyntaxError:
-        return TransformerManager().transform_cell(PYTHON_MAGIC.sub("#", cell))  # type: ignore[no-untyped-call]
+        return TransformerManager().transform_cell(PYTHON_MAGIC.sub("#", cell))
     return cell
 
 
