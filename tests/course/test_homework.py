@@ -163,3 +163,8 @@ def test_every_exercise_can_be_set_and_has_unseen_inputs():
         first, again = (list(map(fingerprint, exercise.with_unseen_inputs(1).inputs)) for _ in range(2))
         assert first == again
         assert len(set(first) - set(map(fingerprint, exercise.inputs))) >= 10, exercise.name
+
+
+def test_only_the_statements_that_a_function_needs_are_run():
+    cells = ["TABLE = {}", "TABLE[1] = 2", "photo = slow()", "print(len(photo))", "def f(photo): len(TABLE)"]
+    assert [each.cell for each in Code(cells).needed_by("f")] == [0, 1, 4]

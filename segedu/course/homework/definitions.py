@@ -34,10 +34,10 @@ class Code:
 
     def needed_by(self, *names: str) -> list[Statement]:
         """Those that bind a name which these need, or that may fill in a value which they need."""
-        fixed = set().union(*(each.binds for each in self.statements if _is_definition(each.node)))
+        values = set().union(*(each.binds for each in self.statements if not _is_definition(each.node)))
         wanted, chosen = set(names) | {"*"}, list[Statement]()
         while True:
-            data = wanted - fixed - set(names)
+            data = (wanted & values) - set(names)
             found = [each for each in self.statements if each.binds & wanted or _changes(each.node) & data]
             if len(found) == len(chosen):
                 return found

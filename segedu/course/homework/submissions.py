@@ -72,6 +72,8 @@ def _opened(name: str, read: Callable[[], bytes], depth: int) -> list[Submission
         with zipfile.ZipFile(io.BytesIO(contents)) as archive:
             inside = list(_among(f"{name}/", _entries(archive), depth + 1))
         return inside or [Submission(name, [], "this zip holds no notebook")]
+    except json.JSONDecodeError:
+        return [Submission(name, [], "cannot be read: it is cut short, or is not a notebook")]
     except Exception as error:  # damaged files raise all sorts
         return [Submission(name, [], f"cannot be read: {error!s:.200}")]
 
