@@ -3,13 +3,13 @@
 import ast
 import json
 import linecache
+import sys
 from typing import Any
 
 import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 
-import segedu
 from segedu.course.checking.calls import Student, is_untouched, quietly
 from segedu.course.checking.failures import describe
 from segedu.course.exercises import exercise_named, exercises
@@ -29,7 +29,7 @@ class Server:
         if packed:
             include(packed)
         self.exercise, self.protected = exercise_named(name), protected
-        self.space = {"__name__": "__main__", "np": np, "segedu": segedu}
+        self.space = {"__name__": "__main__", "np": np, "segedu": sys.modules["segedu"]}
         self.space |= {"display": display, "get_ipython": get_ipython}
 
     def run(self, filename: str, line: int, column: int) -> str:
