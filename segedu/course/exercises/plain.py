@@ -19,7 +19,7 @@ def to_plain(value: Any) -> Any:
         return value
     for name, kind in CONTAINERS.items():
         if isinstance(value, kind):
-            return [name, *map(to_plain, value.items() if isinstance(value, dict) else value)]  # type: ignore[call-overload]
+            return [name, *map(to_plain, value.items() if isinstance(value, dict) else value)]
     raise TypeError(f"an exercise takes and gives numbers, text, arrays, lists and dicts, not {value!r:.60}")
 
 

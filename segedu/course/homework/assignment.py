@@ -96,7 +96,7 @@ def _section(exercise: Exercise, points: float, seed: int | None) -> Iterator[di
 
 def _from_lesson(exercise: Exercise) -> tuple[str, str]:
     """What the lesson says just before the starter, less what points into the lesson; and the starter."""
-    cells = nbformat.read(originals() / f"{exercise.lesson}.ipynb", 4).cells  # type: ignore[no-untyped-call]
+    cells = nbformat.read(originals() / f"{exercise.lesson}.ipynb", 4).cells
     check, start = f'segedu.check("{exercise.name}"', f"def {exercise.function}("
     at = next(i for i, cell in enumerate(cells) if check in cell.source and start in cell.source)
     paragraphs = cells[at - 1].source.split("\n\n")[1:]

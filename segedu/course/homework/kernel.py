@@ -76,7 +76,7 @@ class Kernel:
         if sys.platform != "win32":  # files, so that kernels which start together cannot pick one port
             manager.transport, manager.ip = "ipc", str(self.folder / "k")
         manager.connection_file = str(self.folder / "kernel.json")
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])  # type: ignore[no-untyped-call]
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()])
         client = NotebookClient(notebook, km=manager, allow_errors=True, shutdown_kernel="immediate")
         client.startup_timeout, client.record_timing = 300, False
         variables = {name: value for name, value in os.environ.items() if name.startswith(INHERITED)} | FIXED

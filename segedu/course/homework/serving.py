@@ -29,7 +29,7 @@ class Server:
         if packed:
             include(packed)
         self.exercise, self.protected = exercise_named(name), protected
-        self.space = {"__name__": "__main__", "np": np, "segedu": sys.modules["segedu"]}
+        self.space: dict[str, Any] = {"__name__": "__main__", "np": np, "segedu": sys.modules["segedu"]}
         self.space |= {"display": display, "get_ipython": get_ipython}
 
     def run(self, filename: str, line: int, column: int) -> str:
@@ -88,4 +88,4 @@ SERVER = Server()
 
 def serve(request: str, arguments: str) -> None:
     reply = getattr(SERVER, request)(*from_plain(json.loads(arguments)))
-    display({REPLY: json.dumps(to_plain(reply))}, raw=True)  # type: ignore[no-untyped-call]
+    display({REPLY: json.dumps(to_plain(reply))}, raw=True)

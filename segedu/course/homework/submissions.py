@@ -83,7 +83,7 @@ def _code(contents: bytes) -> list[str]:
     if not isinstance(notebook, dict) or not {"cells", "worksheets"} & notebook.keys():
         raise ValueError("it is not a notebook")
     if "cells" not in notebook:
-        notebook = nbformat.reads(json.dumps(notebook), 4)  # type: ignore[no-untyped-call]
+        notebook = nbformat.reads(json.dumps(notebook), 4)
     return ["".join(cell.get("source", "")) for cell in notebook["cells"] if cell.get("cell_type") == "code"]
 
 
