@@ -4,6 +4,7 @@ The order of equal edges does not matter (the paper's Lemma 1). So the audit fin
 and the blur that fit best, and compares results on pictures where no edge is close to its threshold.
 """
 
+import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -180,6 +181,10 @@ class Study:
         if self.model.feature == FEATURES[0] and self.model.white == 255:  # else rounding decides
             ties = (self.case(_halves((0, 0, 0), (step, 0, 0), 8, 8), step * 32) for step in (3, 8, 131, 200))
             rules = {"<=" if _count(self.inquiry.ask(tie)) == 1 else "<" for tie in ties}
+            # A threshold that is rounded up passes those ties even under <. Nothing rounds at w = k = 0.
+            with contextlib.suppress(NoAnswer):
+                if _count(self.inquiry.ask(self.case(_halves(90, 90, 8, 8), 0))) == 64:
+                    rules = {"<" if rules == {"<"} else "<, though rounding lets some ties merge"}
             self.inquiry.variant["merge test"] = rules.pop() if len(rules) == 1 else "rounding decides a tie"
         else:
             self.inquiry.unchecked.append("Whether its merge test is < or <=.")
