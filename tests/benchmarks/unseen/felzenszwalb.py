@@ -35,7 +35,7 @@ def graph(pixels, offsets):
     a, b = np.array(pairs, int).reshape(-1, 2).T
     flat = pixels.reshape(h * w, -1)
     weights = np.sqrt(((flat[a] - flat[b]) ** 2).sum(axis=1))
-    return list(zip(weights.tolist(), a.tolist(), b.tolist()))
+    return list(zip(weights.tolist(), a.tolist(), b.tolist(), strict=False))
 
 
 class Forest:
@@ -126,7 +126,7 @@ def bug(parent, description, old, new):
     source = Path(__file__).read_text(encoding="utf-8").partition("\n# Bugs\n")[0]
     assert source.count(old) == 1, old
     scope = {"__name__": __name__}
-    exec(source.replace(old, new), scope)  # noqa: S102
+    exec(source.replace(old, new), scope)
     function = scope[parent.__name__]
     function.__doc__, function.parent = description, parent.__name__
     return function

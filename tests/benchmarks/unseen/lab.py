@@ -54,7 +54,7 @@ def bug(parent, description, old, new):
     source = Path(__file__).read_text(encoding="utf-8").partition("\n# Bugs\n")[0]
     assert source.count(old) == 1, old
     scope = {"__name__": __name__}
-    exec(source.replace(old, new), scope)  # noqa: S102
+    exec(source.replace(old, new), scope)
     function = scope[parent.__name__]
     function.__doc__, function.parent = description, parent.__name__
     return function

@@ -7,7 +7,7 @@ import numpy as np
 
 ALGORITHM = "slic"
 FOUR = [(0, -1), (-1, 0), (0, 1), (1, 0)]
-EIGHT = FOUR + [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+EIGHT = [*FOUR, (-1, -1), (-1, 1), (1, -1), (1, 1)]
 
 
 def features(image):
@@ -71,7 +71,7 @@ def absorb_small(labels, smallest):
             label = earlier[-1]
         else:
             label, count = count, count + 1
-        out[tuple(zip(*piece))] = label
+        out[tuple(zip(*piece, strict=False))] = label
     return out
 
 
@@ -83,11 +83,11 @@ def adopt_orphans(labels, offsets):
             orphans.append(piece)
         else:
             kept.add(labels[piece[0]])
-            out[tuple(zip(*piece))] = labels[piece[0]]
+            out[tuple(zip(*piece, strict=False))] = labels[piece[0]]
     for piece in orphans:
         votes = Counter(out[q] for p in piece for q in around(*p, out.shape, offsets) if out[q] >= 0)
         if votes:
-            out[tuple(zip(*piece))] = votes.most_common(1)[0][0]
+            out[tuple(zip(*piece, strict=False))] = votes.most_common(1)[0][0]
         else:
             orphans.append(piece)  # Try again once its neighbors have been adopted.
     return out
@@ -131,7 +131,9 @@ def residual(image, n_segments, compactness=10, max_iter=10, connected=True):
             d = np.hypot(dc / compactness, ds / s)
             owner[box][d <= distance[box]] = j
             distance[box] = np.minimum(distance[box], d)
-        for p in zip(*np.nonzero(np.isinf(distance))):  # Outside every window: the nearest center.
+        for p in zip(
+            *np.nonzero(np.isinf(distance)), strict=False
+        ):  # Outside every window: the nearest center.
             owner[p] = ((means[:, 3:] - p) ** 2).sum(axis=1).argmin()
         old = means.copy()
         for j in np.unique(owner):
@@ -172,7 +174,7 @@ def bug(parent, description, old, new):
     source = Path(__file__).read_text(encoding="utf-8").partition("\n# Bugs\n")[0]
     assert source.count(old) == 1, old
     scope = {"__name__": __name__}
-    exec(source.replace(old, new), scope)  # noqa: S102
+    exec(source.replace(old, new), scope)
     function = scope[parent.__name__]
     function.__doc__, function.parent = description, parent.__name__
     return function
