@@ -13,6 +13,8 @@ from nbformat.sign import NotebookNotary
 
 from segedu.course.lessons import TOUR, notebooks_in, originals
 
+NEWS = "@jupyterlab/apputils-extension:announcements"
+
 
 class ThisPython(KernelSpecManager):
     """The lessons ask for the kernel "python3", which a user may have set to a Python without segedu."""
@@ -31,6 +33,11 @@ def trust_originals() -> None:
     notary.store.close()
 
 
+def without_news(_handler: Any, config: dict[str, Any]) -> dict[str, Any]:
+    """A question about Jupyter's news would cover the tour. The user's own settings are left as they are."""
+    return config | {"disabledExtensions": [*config.get("disabledExtensions", []), NEWS]}
+
+
 def open_lab(folder: Path, options: Iterable[str] = ()) -> None:
     """Serve `folder` until Ctrl-C. Who may connect is left to Jupyter: this computer only, with a token."""
     trust_originals()
@@ -39,15 +46,16 @@ def open_lab(folder: Path, options: Iterable[str] = ()) -> None:
     for number in (signal.SIGINT, getattr(signal, "SIGHUP", None)):
         if number and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: signal.raise_signal(signal.SIGTERM))
-    LabApp.launch_instance(
+    server = LabApp.initialize_server(
         [
             str(folder / TOUR),
             f"--ServerApp.root_dir={folder}",
             f"--ServerApp.kernel_spec_manager_class={__name__}.{ThisPython.__name__}",
             "--ServerApp.answer_yes=True",  # one Ctrl-C is enough
             f"--LabApp.default_url=/lab/tree/{TOUR}",
-            "--LabApp.news_url=None",  # or a question about Jupyter's news covers the tour
             "--log-level=WARN",  # the address is still shown
             *options,
-        ]
+        ],
+        tornado_settings={"page_config_hook": without_news},
     )
+    server.start()
