@@ -2,7 +2,11 @@
 
 import copy
 import html
-from collections.abc import Callable
+import inspect
+import os
+import zlib
+from collections.abc import Callable, Mapping
+from string import Template
 from typing import Any
 
 import numpy as np
@@ -10,7 +14,8 @@ from PIL import Image
 
 from segedu.clustering import kmeans
 from segedu.display.controls import CONTROLS, Options, controls_for
-from segedu.display.encoding import encoded
+from segedu.display.encoding import data_url, encoded
+from segedu.display.page import web
 from segedu.graph import felzenszwalb
 from segedu.images import ImageLike, load_image
 from segedu.images.opening import is_source
@@ -30,6 +35,8 @@ VIEW_LAYOUT = {
 }
 VIEW_SIZE, QUICK_PIXELS = 640, 500_000
 LONGEST_SETTING = 200  # characters
+WIDGET = "application/vnd.jupyter.widget-view+json"
+STAND_IN = '<div class="segedu-stand-in"'
 
 
 class Explorer:
@@ -50,9 +57,20 @@ class Explorer:
     call: str
     _has_failed: bool
 
-    def __init__(self, algorithm: Callable[..., Any], image: ImageLike, settings: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        algorithm: Callable[..., Any],
+        image: ImageLike,
+        settings: dict[str, Any],
+        variables: Mapping[str, Any],
+    ) -> None:
         import ipywidgets  # type: ignore[import-untyped]
 
+        self._names = {
+            key: name_of(value, variables) or key for key, value in (settings | {"image": image}).items()
+        }
+        if isinstance(image, str | os.PathLike) and not name_of(image, variables):
+            self._names["image"] = repr(os.fspath(image))
         controls = controls_for(algorithm, settings)
         if algorithm in CONTROLS:
             image, _ = image_and_regions(image, settings.get("regions"), settings.get("mask"))
@@ -79,10 +97,15 @@ class Explorer:
         image = self._image if is_ours else copy.deepcopy(self._image)  # others may write to it
         found = self._algorithm(image, **self._settings)
         name = f"segedu.{name}" if is_ours else name if name.isidentifier() else "function"
-        words = [f"{key}={written(key, value)}" for key, value in self._settings.items()]
-        call = f"{name}({', '.join(['image', *words])})"
+        words = [
+            f"{key}={written(self._names.get(key, key), value)}" for key, value in self._settings.items()
+        ]
+        call = f"{name}({', '.join([self._names['image'], *words])})"
         if not isinstance(found, Segmentation):
-            found, call = Segmentation(self._image, found), f"segedu.Segmentation(image, {call})"
+            found, call = (
+                Segmentation(self._image, found),
+                f"segedu.Segmentation({self._names['image']}, {call})",
+            )
         self.result, self._source = found, call
 
     def _change(self, name: str, value: Any) -> None:
@@ -104,6 +127,7 @@ class Explorer:
         # Lines are drawn after resizing, so that they stay thin. The others need the true labels.
         drawn = small.overlay() if picture == "overlay" else getattr(self.result, picture)()
         view = Image.fromarray(drawn).resize(small.labels.shape[::-1], Image.Resampling.BOX)
+        self._picture = view
         self._view.value = encoded(view, "JPEG", quality=88, subsampling=0)
         notes = f" ({', '.join(self.result.raster.notes)})" if self.result.raster.notes else ""
         count = counted(self.result.n_segments, "segment")
@@ -114,8 +138,28 @@ class Explorer:
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget, and for a page with no kernel, its first picture."""
-        still = {"text/plain": repr(self), "image/jpeg": bytes(self._view.value)}
-        return self.widget._repr_mimebundle_(**options) | still
+        jpeg = encoded(self._picture, "JPEG", quality=75, subsampling=0, optimize=True)
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return {"text/plain": repr(self), "image/jpeg": jpeg, WIDGET: view}
+
+    def _ipython_display_(self) -> None:
+        """JupyterLab prefers a widget whose kernel is gone to its picture, so a stand-in follows it."""
+        from IPython.display import display
+
+        jpeg = encoded(self._picture, "JPEG", quality=50, optimize=True)
+        width, height = self._picture.size
+        name = f"segedu-{zlib.crc32(jpeg):x}"
+        style = Template(web("explorer.css")).substitute(
+            name=name, picture=data_url(jpeg, "image/jpeg"), width=width, height=height
+        )
+        display(self._repr_mimebundle_(), raw=True)
+        display({"text/html": f'{STAND_IN} data-picture="{name}"><style>{style}</style></div>'}, raw=True)
+
+
+def name_of(value: Any, variables: Mapping[str, Any]) -> str | None:
+    """What the caller calls it. Names such as `_` are IPython's, and soon mean something else."""
+    names = (name for name, each in variables.items() if each is value)
+    return next((name for name in names if name.isidentifier() and not name.startswith("_")), None)
 
 
 def written(name: str, value: Any) -> str:
@@ -170,4 +214,6 @@ def explore(algorithm: Callable[..., Any], image: ImageLike, /, **settings: Any)
         import ipywidgets  # noqa: F401
     except ImportError as error:
         raise ImportError("explore needs ipywidgets; install it with: pip install ipywidgets") from error
-    return Explorer(algorithm, image, {name: value for name, value in settings.items() if value is not None})
+    caller: Any = inspect.currentframe().f_back  # type: ignore[union-attr]
+    given = {name: value for name, value in settings.items() if value is not None}
+    return Explorer(algorithm, image, given, {**caller.f_globals, **caller.f_locals})

@@ -30,7 +30,7 @@ def test_the_call_on_show_reproduces_the_view_wherever_a_control_stands(algorith
         options = getattr(control, "options", (False, True))
         control.value = next(option for option in options if option != control.value)
         assert explorer.call != before, name
-        again = eval(explorer.call, {"segedu": segedu, "image": photo, "regions": SUPERPIXELS})
+        again = eval(explorer.call, {"segedu": segedu, "photo": photo, "SUPERPIXELS": SUPERPIXELS})
         assert np.array_equal(again, getattr(explorer.result, explorer.controls["picture"].value)())
     view = Image.open(io.BytesIO(explorer._repr_mimebundle_()["image/jpeg"]))
     assert np.abs(np.asarray(view.resize((60, 40), Image.Resampling.BOX), int) - again).mean() < 8
@@ -65,8 +65,8 @@ def test_a_students_own_function_gets_controls_for_its_own_parameters(photo):
     assert list(explorer.controls) == ["k", "shift", "upright", "picture"]
     for name, value in ("k", 4), ("shift", 2.0), ("upright", True):
         explorer.controls[name].value = value
-    assert explorer.call == "segedu.Segmentation(image, slic(image, k=4, shift=2.0, upright=True)).overlay()"
-    again = eval(explorer.call, {"segedu": segedu, "image": photo.copy(), "slic": slic})
+    assert explorer.call == "segedu.Segmentation(photo, slic(photo, k=4, shift=2.0, upright=True)).overlay()"
+    again = eval(explorer.call, {"segedu": segedu, "photo": photo.copy(), "slic": slic})
     assert np.array_equal(again[1:], explorer.result.overlay()[1:])
     explorer.controls["k"].value = 10
     assert "IndexError" in explorer.widget.children[-1].value
@@ -80,11 +80,12 @@ def test_a_wrapper_gets_controls_for_the_settings_that_it_is_given(photo, tmp_pa
     explorer = segedu.explore(top_half, tmp_path / "a.png", n_segments=6)
     explorer.controls["n_segments"].value = 12
     assert (explorer.result.n_segments, explorer.result.labels.shape) == (12, (20, 60))
+    assert f"top_half({str(tmp_path / 'a.png')!r}, " in explorer.call
 
 
 def test_masks_bands_and_markers_reach_the_algorithm():
     explorer = segedu.explore(segedu.merge_regions, bands(8), mask=MASK, markers=MARKERS, backend="reference")
     assert sorted(explorer.result.marker_of) == [2, 7]
     assert "8 bands" in explorer.widget.children[-1].value
-    again = eval(explorer.call, {"segedu": segedu, "image": bands(8), "mask": MASK, "markers": MARKERS})
+    again = eval(explorer.call, {"segedu": segedu, "image": bands(8), "MASK": MASK, "MARKERS": MARKERS})
     assert np.array_equal(again, explorer.result.overlay())
