@@ -1,6 +1,7 @@
 """Panels drawn with matplotlib, without pyplot and without touching its settings."""
 
 import itertools
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from PIL import Image
 
 from segedu.display.colors import palette, unpacked
@@ -16,6 +18,7 @@ from segedu.display.encoding import encoded
 from segedu.display.marks import (
     BLACK,
     INK,
+    LETTER,
     NONE,
     PAPER,
     THEMES,
@@ -33,7 +36,8 @@ from segedu.display.marks import (
 DPI = 100
 POINTS = 72 / DPI  # in a pixel
 PALE_YELLOW = 0xF0E442  # fills a region well, but fades as a line on paper
-GAP, HEADING = 14, 28  # pixels
+GAP, TITLE_LINE = 14, 22  # pixels
+LETTER_WIDTH = 0.55  # in font sizes
 
 
 class NotebookFigure(Figure):
@@ -46,7 +50,14 @@ class NotebookFigure(Figure):
         picture = Image.fromarray(pixels_of(self))
         png, jpeg = encoded(picture, "PNG"), encoded(picture, "JPEG", quality=88, subsampling=0)
         bundle = {"image/jpeg": jpeg} if 1.5 * len(jpeg) < len(png) else {"image/png": png}
-        display(bundle | {"text/plain": repr(self)}, raw=True)
+        sizes = [
+            float(text.get_fontsize())
+            for text in self.findobj(Text)
+            if text.get_text() and text.get_visible()
+        ]
+        # Slides read this, to know how far the picture may shrink.
+        about = {"segedu": {"smallest_type": round(min(sizes) * self.dpi / 72, 1)}} if sizes else {}
+        display(bundle | {"text/plain": repr(self)}, metadata=about, raw=True)
 
 
 def blank_figure(width: float, height: float) -> NotebookFigure:
@@ -73,11 +84,18 @@ def row_width(row: Sequence[Panel], scale: float) -> float:
 
 
 def rows_height(rows: Sequence[Sequence[Panel]], scale: float) -> float:
-    return sum(row_heading(row) + scale * max(panel.height for panel in row) + GAP for row in rows)
+    return sum(row_heading(row, scale) + scale * max(panel.height for panel in row) + GAP for row in rows)
 
 
-def row_heading(row: Sequence[Panel]) -> int:
-    return HEADING if any(panel.title for panel in row) else 0
+def row_heading(row: Sequence[Panel], scale: float) -> int:
+    n_lines = max(len(title_lines(panel, scale)) for panel in row)
+    return n_lines and n_lines * TITLE_LINE + 6
+
+
+def title_lines(panel: Panel, scale: float) -> list[str]:
+    """A title that is wider than its panel wraps, and keeps its size."""
+    n_letters = max(8, int((scale * panel.width + GAP / 2) / (LETTER_WIDTH * LETTER)))
+    return [line for part in panel.title.splitlines() for line in textwrap.wrap(part, n_letters)]
 
 
 def place_rows(
@@ -89,7 +107,7 @@ def place_rows(
         x = left + (room - row_width(row, scale)) / 2
         for panel in row:
             width, height = scale * panel.width, scale * panel.height
-            bottom = up - top - row_heading(row) - height
+            bottom = up - top - row_heading(row, scale) - height
             draw_panel(figure.add_axes((x / across, bottom / up, width / across, height / up)), panel)
             x += width + GAP
         top += rows_height([row], scale)
@@ -113,8 +131,8 @@ def draw_panel(ax: Axes, panel: Panel) -> None:
     scale = draw_marks(ax, panel)
     ax.set_box_aspect(panel.height / panel.width)
     ax.set_axis_off()
-    size = min(15 * POINTS, 1.75 * scale * panel.width / max(len(panel.title), 1))
-    ax.set_title(panel.title, size=size, color=tuple(rgba(INK)), y=1, pad=6, parse_math=False, usetex=False)
+    title, color = "\n".join(title_lines(panel, scale / POINTS)), tuple(rgba(INK))
+    ax.set_title(title, size=LETTER * POINTS, color=color, y=1, pad=6, parse_math=False, usetex=False)
 
 
 def draw_marks(ax: Axes, panel: Panel) -> float:
@@ -136,8 +154,11 @@ def draw_curves(ax: Axes, x: Each, series: Mapping[str, Each]) -> None:
         ax.plot(x, y, marker=marker, color=color, linewidth=2)[0]
         for y, marker, color in zip(series.values(), itertools.cycle("os^Dv*P"), shades)
     ]
-    for text in ax.legend(lines, map(str, series), frameon=False, fontsize=11).get_texts():
+    for text in ax.legend(lines, map(str, series), frameon=False, fontsize=LETTER * POINTS).get_texts():
         text.set_parse_math(False)
+    ax.tick_params(which="both", labelsize=LETTER * POINTS)
+    ax.xaxis.offsetText.set_fontsize(LETTER * POINTS)
+    ax.yaxis.offsetText.set_fontsize(LETTER * POINTS)
     ax.spines[["top", "right"]].set_visible(False)
 
 
@@ -205,7 +226,7 @@ class Painter:
                     x,
                     y,
                     text,
-                    size=0.94 * self.scale * mark.size,  # DejaVu Sans is wider than a browser's fonts
+                    size=self.scale * mark.size,
                     color=tuple(rgba(color)),
                     ha=mark.align,
                     va="center_baseline",

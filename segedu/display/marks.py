@@ -4,6 +4,7 @@ Positions are in the panel's own coordinates. Sizes are in screen pixels when th
 its natural width and height. Where a field is an `Each`, it holds one value for all or one for each.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,10 @@ THEMES = {
     "dark": {INK: 0xEEF1F5, MUTED: 0xA5AFBB, FAINT: 0x414953, PAPER: 0x15181D, ACCENT: 0xFF7AB8},
 }
 BLACK, WHITE, YELLOW, CYAN = 0x000000, 0xFFFFFF, 0xFFE733, 0x1FE5FF  # for drawing on photos
+
+# Panels are laid out around type that the back of a room can read, and grow to hold it.
+LETTER, DIGIT = 18, 11.5  # its size, and the width of a digit in a wide font
+NARROW = 580  # the widest panel that a phone can shrink to fit and keep legible
 
 
 class Photo(NamedTuple):
@@ -72,7 +77,7 @@ class Texts(NamedTuple):
     x: Each
     y: Each
     text: Each
-    size: float = 14
+    size: float = LETTER
     color: Each = INK
     align: str = "center"
     bold: bool = False
@@ -91,12 +96,19 @@ class Panel(NamedTuple):
     marks: tuple[Mark, ...] = ()
     decimals: int = 2  # of the positions sent to a browser
     caption: str = ""  # under the title, in a comparison
+    narrow: "Panel | None" = None  # the same in another shape, for a screen that this is too wide for
+    focus: float | None = None  # if given, a screen that is too narrow scrolls sideways to this x
 
     def plus(self, *marks: Mark) -> "Panel":
         return self._replace(marks=self.marks + marks)
 
     def titled(self, title: str) -> "Panel":
         return self._replace(title=title)
+
+
+def width_of(texts: Iterable[str]) -> float:
+    """Of the longest of some numbers, at the size `LETTER`."""
+    return DIGIT * max((len(text) - text.count(".") / 2 for text in texts), default=0)
 
 
 def roots_of(parent: np.ndarray) -> np.ndarray:

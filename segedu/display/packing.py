@@ -73,7 +73,8 @@ class Packer:
 
     def panel(self, panel: Panel, place: Hashable) -> Json:
         marks = [self.mark(mark, panel.decimals, (place, index)) for index, mark in enumerate(panel.marks)]
-        return panel._asdict() | {"marks": marks}
+        narrow = panel.narrow and self.panel(panel.narrow, (place,))
+        return panel._asdict() | {"marks": marks, "narrow": narrow}
 
     def mark(self, mark: Mark, decimals: int, place: Hashable) -> Json:
         kind = type(mark).__name__

@@ -8,7 +8,6 @@ A `mask` is as for the algorithms, and what lies outside one is drawn as a check
 import inspect
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -16,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from segedu.display import colors, subjects
 from segedu.display.listing import Listing
-from segedu.display.marks import BLACK, NONE, YELLOW, Panel, Regions, roots_of
+from segedu.display.marks import BLACK, LETTER, NONE, YELLOW, Panel, Regions, roots_of
 from segedu.display.panels import charts, graph, merging, pictures
 from segedu.display.panels import forest as forests
 from segedu.display.panels.colorplane import ColorPlane, in_plane_units
@@ -52,17 +51,17 @@ def _drawn(panel: Panel, title: str | None, ax: Ax) -> Drawn:
 
 
 def _side_by_side(
-    panel_of: Callable[[Any], Panel], pictures: Any, columns: int | None, ax: "Sequence[Axes] | None"
+    panel_of: Callable[[Any, int], Panel], pictures: Any, columns: int | None, ax: "Sequence[Axes] | None"
 ) -> "Figure | Sequence[Axes]":
     from segedu.display import drawing
 
     if not isinstance(pictures, Mapping | list | tuple) or not pictures:
         raise TypeError("pass a dict of titles and pictures, or a list, even for one picture")
     titled = pictures.items() if isinstance(pictures, Mapping) else [("", picture) for picture in pictures]
-    panels = [panel_of(picture).titled(str(title)) for title, picture in titled]
+    usual = len(pictures) if len(pictures) <= 4 else 3
+    n = usual if columns is None else checks.integer("columns", columns, 1)
+    panels = [panel_of(picture, min(n, len(pictures))).titled(str(title)) for title, picture in titled]
     if ax is None:
-        usual = len(panels) if len(panels) <= 4 else 3
-        n = usual if columns is None else checks.integer("columns", columns, 1)
         return drawing.figure_of_rows([panels[first : first + n] for first in range(0, len(panels), n)])
     if np.size(np.asarray(ax)) != len(panels):
         raise ValueError(f"ax must hold one Axes for each of the {len(panels)} pictures")
@@ -111,7 +110,7 @@ def images(
     >>> len(segedu.show.images({"Photo": photo, "SLIC": segedu.slic(photo, 50)}).axes)
     2
     """
-    return _side_by_side(partial(subjects.picture_panel, mask=mask), pictures, columns, ax)
+    return _side_by_side(lambda each, _: subjects.picture_panel(each, mask), pictures, columns, ax)
 
 
 def heatmaps(
@@ -129,7 +128,7 @@ def heatmaps(
     >>> lab = segedu.rgb_to_lab(segedu.sample("flower"))
     >>> figure = segedu.show.heatmaps({"L*": lab[..., 0], "a*": lab[..., 1], "b*": lab[..., 2]})
     """
-    return _side_by_side(partial(subjects.heatmap_panel, mask=mask), maps, columns, ax)
+    return _side_by_side(lambda each, n: subjects.heatmap_panel(each, mask, n), maps, columns, ax)
 
 
 def grid(
@@ -265,11 +264,11 @@ def curves(
     from segedu.display import drawing
 
     log = checks.choice("log", log, ("", "x", "y", "xy"))
-    target = ax or drawing.blank_figure(620, 380).add_axes((0.14, 0.16, 0.82, 0.74))
+    target = ax or drawing.blank_figure(720, 380).add_axes((0.16, 0.17, 0.8, 0.73))
     drawing.draw_curves(target, x, series)
     target.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
     for write, text in (target.set_xlabel, xlabel), (target.set_ylabel, ylabel), (target.set_title, title):
-        write(text, size=11, parse_math=False)
+        write(text, size=LETTER * drawing.POINTS, parse_math=False)
     return ax or target.figure  # type: ignore[return-value]
 
 
@@ -378,7 +377,8 @@ def dendrogram(result: HierarchicalSegmentation, *, title: str | None = None, ax
             "result must come from merge_regions with criterion='best-first', which is the default"
         )
     n = len(result.segment_of)
-    tree, n_made = merging.Dendrogram.of(n, result.merges, result.heights, "cost", 600), n - result.n_segments
+    tree = merging.Dendrogram.of(n, result.merges, result.heights, merging.HIGHEST_COST, 600)
+    n_made = n - result.n_segments
     level = np.concatenate([[0], result.heights, result.heights[-1:]])[n_made : n_made + 2].mean()
     level = level if result.threshold is None else min(result.threshold, 1.05 * result.heights.max(initial=0))
     return _drawn(

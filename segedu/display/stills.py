@@ -9,13 +9,13 @@ from PIL import Image
 
 from segedu.display import drawing
 from segedu.display.colors import FIRST_CHOICES, unpacked
-from segedu.display.drawing import GAP, POINTS, NotebookFigure
+from segedu.display.drawing import GAP, LETTER_WIDTH, POINTS, NotebookFigure
 from segedu.display.encoding import encoded
 from segedu.display.film import Film, evenly
 from segedu.display.marks import ACCENT, BLACK, CYAN, INK, MUTED, THEMES, YELLOW
 
 STRIP_WIDTH, STRIP_PANEL_HEIGHT, STILL_WIDTH = 960, 270, 860  # pixels
-LEADING, LETTER_WIDTH = 1.4, 0.55  # in font sizes
+LEADING = 1.4  # in font sizes
 LAST_PAUSE = 3  # seconds
 
 
@@ -61,7 +61,7 @@ def still(film: Film, index: int) -> NotebookFigure:
         Paragraph([textwrap.shorten(frame.line.text, 104, placeholder=" …")], 13, MUTED, "DejaVu Sans Mono"),
         footnote(film, STILL_WIDTH),
     ]
-    top = drawing.rows_height(frame.rows, scale)
+    top = max(drawing.rows_height(each.rows, scale) for each in film.frames)
     figure = drawing.blank_figure(STILL_WIDTH, top + sum(each.height for each in paragraphs) + GAP)
     drawing.place_rows(figure, frame.rows, scale, GAP, 4, room)
     for paragraph in paragraphs:
@@ -80,7 +80,7 @@ def filmstrip(film: Film) -> NotebookFigure:
         wrapped(numbered(film, i), size, room) + wrapped(film.frames[i].formula, size, room) for i in chosen
     ]
     notes = footnote(film, STRIP_WIDTH)
-    panels_height = drawing.rows_height(rows[0], scale) - GAP / 2
+    panels_height = max(drawing.rows_height(each, scale) for each in rows) - GAP / 2
     cell_height = panels_height + max(map(len, captions)) * size * LEADING + GAP
     notes_top = (len(chosen) + 1) // 2 * cell_height
     figure = drawing.blank_figure(STRIP_WIDTH, notes_top + notes.height + GAP / 2)

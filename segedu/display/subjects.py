@@ -19,6 +19,7 @@ from segedu.segmentation.palette import checkered
 from segedu.segmentation.reference import OUTSIDE
 from segedu.tracing.formulas import plain
 
+ROW_WIDTH = 930  # screen pixels that a figure has for its pictures
 MAX_GRID_SIDE, LIMIT = 32, 1e100
 
 
@@ -56,11 +57,12 @@ def picture_panel(picture: ImageLike | Segmentation, mask: MaskLike = None) -> P
     return panel.plus(Regions(labels, NONE, YELLOW, 1.6 if max(small.shape) < 50 else 0.9))
 
 
-def heatmap_panel(values: ArrayLike, mask: MaskLike = None) -> Panel:
+def heatmap_panel(values: ArrayLike, mask: MaskLike = None, n_across: int = 1) -> Panel:
     array, inside = plain_numbers("a heatmap", values, mask, LIMIT)
     scale, small = pictures.Scale(array.min(), array.max(), is_log=False), pictures.thinned(array)
     shades = checkered(colors.unpacked(scale.colors(small)).astype(np.uint8), pictures.thinned(inside))
-    return scale.under(pictures.image_panel("", small.shape, Photo(shades)))
+    panel = pictures.image_panel("", small.shape, Photo(shades))
+    return scale.under(panel, max(1, n_across * panel.width / ROW_WIDTH))
 
 
 def grid_panel(values: Any, labels: ArrayLike | None, mask: MaskLike) -> Panel:

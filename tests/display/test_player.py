@@ -201,3 +201,17 @@ def test_players_of_a_lesson_sized_photo_are_small():
     sizes = [len(json.dumps(player._repr_html_())) + len(player._repr_jpeg_()) * 4 // 3 for player in players]
     assert max(sizes) < 1e6 and sum(sizes) < 3e6
     assert not re.search(r"https?:", players[0]._repr_html_())
+
+
+def test_captions_give_the_min_size_that_was_asked_for():
+    captions = segedu.play(segedu.felzenszwalb, BOARD, 30, **BY_HAND | {"min_size": 20}).captions
+    assert {text.partition("min_size = ")[2] for text in captions} == {"", "20."}
+
+
+@pytest.mark.parametrize("name", ["merging", "mint"])
+def test_the_regions_that_a_caption_names_carry_their_numbers(name):
+    for frame in PLAYERS[name]().film.frames[1:-1]:
+        tags = frame.rows[0][0].marks[-1]
+        named = re.search(r"regions? (\d+) .*?(?:region|and) (\d+)", frame.caption)
+        assert list(tags.text) == list(named.groups())
+        assert (tags.x[0], tags.y[0]) != (tags.x[1], tags.y[1]) and min(tags.x + tags.y) > 0

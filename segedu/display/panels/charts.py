@@ -8,10 +8,10 @@ import numpy as np
 
 from segedu.clustering.reference import State
 from segedu.display import colors
-from segedu.display.marks import ACCENT, FAINT, INK, MUTED, PAPER, Dots, Lines, Mark, Panel, Texts
+from segedu.display.marks import ACCENT, FAINT, INK, MUTED, PAPER, Dots, Lines, Mark, Panel, Texts, width_of
 
 Range = tuple[float, float]
-LEFT, TOP, RIGHT, BOTTOM = 46, 26, 14, 46  # margins, in screen pixels
+LEFT, TOP, RIGHT, BOTTOM = 46, 32, 14, 50  # margins, in screen pixels
 MOST_DOTS, MOST_NUMBERED = 1500, 20
 
 
@@ -43,20 +43,30 @@ def chart(
     width: float,
     height: float = 320,
     whole: bool = False,
+    labels: Sequence[str] = (),
 ) -> Panel:
-    """Empty axes. An axis without a name gets no ticks, and `whole` keeps those of x to whole numbers."""
+    """Empty axes. An axis without a name gets no ticks, and `whole` keeps those of x to whole numbers.
+
+    The left margin also has room for any `labels` that the caller will put there.
+    """
     dx, dy = (x[1] - x[0]) / (width - LEFT - RIGHT), (y[1] - y[0]) / (height - TOP - BOTTOM)
-    bounds = x[0] - LEFT * dx, y[1] + TOP * dy, x[1] + RIGHT * dx, y[0] - BOTTOM * dy
     across = ticks(x, whole, 8 if width > 400 else 5) if names[0] else np.empty(0)
+    if len(across) > 1:  # long numbers get fewer ticks
+        across = across[:: math.ceil((width_of(map(short, across)) + 10) * dx / (across[1] - across[0]))]
     up = ticks(y) if names[1] else np.empty(0)
+    left = max(LEFT, width_of([*labels, *map(short, up)]) + 12)
+    bounds, width = (
+        (x[0] - left * dx, y[1] + TOP * dy, x[1] + RIGHT * dx, y[0] - BOTTOM * dy),
+        width + left - LEFT,
+    )
     return Panel(title, width, height, bounds, decimals=1 - math.floor(math.log10(min(dx, dy)))).plus(
         Lines(across, y[0], across, y[1], FAINT, 1),
         Lines(x[0], up, x[1], up, FAINT, 1),
         Lines(x[0], y[0], [x[0], x[1]], [y[1], y[0]], MUTED, 1),
-        Texts(across, y[0] - 13 * dy, [short(tick) for tick in across], 14, MUTED),
-        Texts(x[0] - 5 * dx, up, [short(tick) for tick in up], 14, MUTED, "right"),
-        Texts((x[0] + x[1]) / 2, y[0] - 34 * dy, names[0], 15, MUTED),
-        Texts(x[0] - (LEFT - 4) * dx, y[1] + 15 * dy, names[1], 15, MUTED, "left"),
+        Texts(across, y[0] - 15 * dy, [short(tick) for tick in across], color=MUTED),
+        Texts(x[0] - 5 * dx, up, [short(tick) for tick in up], color=MUTED, align="right"),
+        Texts((x[0] + x[1]) / 2, y[0] - 37 * dy, names[0], color=MUTED),
+        Texts(x[0] - (left - 4) * dx, y[1] + 21 * dy, names[1], color=MUTED, align="left"),
     )
 
 
@@ -103,10 +113,11 @@ def center_marks(centers: np.ndarray, fill: np.ndarray) -> list[Mark]:
     (x, y), fill = centers[alive].T, fill[alive]
     if len(centers) > MOST_NUMBERED:
         return [Dots(x, y, 4.5, fill, INK, 1.5, glide=True)]
+    radius = 12 if len(centers) <= 10 else 15
     return [
-        Dots(x, y, 12.5, PAPER, glide=True),
-        Dots(x, y, 10, fill, INK, 2, glide=True),
-        Texts(x, y, alive.astype(str), 13, colors.legible_on(fill), bold=True, glide=True),
+        Dots(x, y, radius + 2.5, PAPER, glide=True),
+        Dots(x, y, radius, fill, INK, 2, glide=True),
+        Texts(x, y, alive.astype(str), color=colors.legible_on(fill), bold=True, glide=True),
     ]
 
 

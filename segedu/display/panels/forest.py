@@ -5,10 +5,23 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from segedu.display import colors
-from segedu.display.marks import ACCENT, FAINT, INK, MUTED, NONE, PAPER, Boxes, Dots, Lines, Panel, Texts
+from segedu.display.marks import (
+    ACCENT,
+    FAINT,
+    INK,
+    MUTED,
+    NARROW,
+    NONE,
+    PAPER,
+    Boxes,
+    Dots,
+    Lines,
+    Panel,
+    Texts,
+)
 
 MAX_ITEMS = 40
-ROW, NAMES = 27, 58  # screen pixels: a row of the table, and its column of names
+ROW, NAMES, CELL = 27, 72, 28  # screen pixels: a row of the table, its column of names, its narrowest cell
 
 
 def tree_layout(parent: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -44,9 +57,14 @@ def forest_panel(
     changed: Mapping[int, int] | None = None,
     n_levels: int | None = None,
     height: float | None = None,
+    cell: float = CELL,
+    sideways: bool = False,
 ) -> Panel:
-    """`marked` items get a ring. `changed` gives the old parent of each item whose pointer just moved."""
-    n, up, changed = len(parent), np.array(parent), changed or {}
+    """`marked` items get a ring. `changed` gives the old parent of each item whose pointer just moved.
+
+    A forest that is too wide for a phone also comes `sideways`: roots on the left, and the table upright.
+    """
+    n, up, moves = len(parent), np.array(parent), changed or {}
     rows = {
         "item": [str(item) for item in range(n)],
         "parent": [str(item) for item in parent],
@@ -54,33 +72,45 @@ def forest_panel(
     }
     across, depth = tree_layout(parent)
     n_levels = max(n_levels or 0, int(depth.max()) + 1, 2)
-    width = NAMES + min(max(n * 34, 460), 820)
-    height = height or min(66 * n_levels, 400) + ROW * len(rows) + 14
-    cell, table_top = (width - NAMES - 2) / n, height - ROW * len(rows) - 2
-    level = min((table_top - 10) / n_levels, 80)
-    radius = min(17, 0.44 * cell, 0.42 * level)
-    x, y = NAMES / 2 + across * (width - NAMES), level * (depth + 0.5)
-    is_new, is_root = np.isin(np.arange(n), list(changed)), up == np.arange(n)
-    moved, old = np.array(list(changed), int), np.array(list(changed.values()), int)
-    panel = Panel("Forest and parent array", width, height, (0, 0, width, height), decimals=1).plus(
+    # The layout runs `along` the items and `down` the levels, and `page` turns those into x and y.
+    page = (lambda along, down: (down, along)) if sideways else (lambda along, down: (along, down))
+    names, row = (ROW, NAMES - 6) if sideways else (NAMES, ROW)
+    length = names + (n * (CELL + 2) if sideways else max(n * cell, 480)) + 2
+    trees = max(28 * n_levels, (height or min(62 * n_levels, 400) + ROW * len(rows) + 14) - ROW * len(rows))
+    trees = max(28 * n_levels, NARROW - 20 - row * len(rows)) if sideways else trees
+    pitch, level = (length - names - 2) / n, min((trees - 10) / n_levels, 80)
+    radius = max(13, min(17, 0.47 * pitch, 0.42 * level))
+    x, y = page(names / 2 + across * (length - names), 4 + level * (depth + 0.5))
+    is_new, is_root = np.isin(np.arange(n), list(moves)), up == np.arange(n)
+    moved, old = np.array(list(moves), int), np.array(list(moves.values()), int)
+    size = page(length, trees + row * len(rows) + 2)
+    panel = Panel("Forest and parent array", *size, (0, 0, *size), decimals=1).plus(
         Lines(x[moved], y[moved], x[old], y[old], MUTED, 1.5, dashed=True, glide=True),
         Lines(x, y, x[up], y[up], np.where(is_new, ACCENT, MUTED), np.where(is_new, 4, 2), glide=True),
         Dots(x, y, radius + 4, NONE, np.where(np.isin(np.arange(n), marked), ACCENT, NONE), 3, glide=True),
         Dots(x, y, radius, np.where(fill == NONE, PAPER, fill), INK, np.where(is_root, 2.2, 0.8), glide=True),
-        Texts(x, y, rows["item"], 1.1 * radius, colors.legible_on(fill), glide=True),
+        Texts(x, y, rows["item"], color=colors.legible_on(fill), glide=True),
     )
-    left = NAMES + cell * np.arange(n)
+    start = names + pitch * np.arange(n)
     for index, (name, cells) in enumerate(rows.items()):
-        top, paint = table_top + ROW * index, fill if name == "parent" else np.full(n, NONE)
-        size = min(16, 1.35 * cell / max(2, *map(len, cells)))
+        top, paint = trees + row * index, fill if name == "parent" else np.full(n, NONE)
         panel = panel.plus(
-            Texts(NAMES - 7, top + ROW / 2, name, 15, MUTED, "right"),
-            Boxes(left, top, left + cell, top + ROW, paint, FAINT if index else NONE, 1),
-            Texts(left + cell / 2, top + ROW / 2, cells, size, colors.legible_on(paint) if index else MUTED),
+            Texts(*page(names / 2, top + row / 2), name, color=MUTED),
+            Boxes(*page(start, top), *page(start + pitch, top + row), paint, FAINT if index else NONE, 1),
+            Texts(
+                *page(start + pitch / 2, top + row / 2),
+                cells,
+                color=colors.legible_on(paint) if index else MUTED,
+            ),
         )
-    return panel.plus(
-        Boxes(left[moved], table_top + ROW, left[moved] + cell, table_top + 2 * ROW, NONE, ACCENT, 3.5)
+    corners = *page(start[moved], trees + row), *page(start[moved] + pitch, trees + 2 * row)
+    panel = panel.plus(Boxes(*corners, NONE, ACCENT, 3.5))
+    if sideways or length <= NARROW:
+        return panel
+    turned = forest_panel(
+        parent, fill, table=table, marked=marked, changed=changed, n_levels=n_levels, sideways=True
     )
+    return panel._replace(narrow=turned)
 
 
 def set_colors(history: Sequence[np.ndarray]) -> np.ndarray:

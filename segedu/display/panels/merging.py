@@ -9,6 +9,7 @@ from segedu.display.panels import charts
 from segedu.segmentation.reference import borders, means_by_label, sizes_by_label, sums_by_label
 
 MAX_REGIONS = 5000
+HIGHEST_COST = "highest cost so far"  # a merge can make the next one cheaper, but a tree cannot grow downward
 
 
 def check_drawable(n_regions: int) -> None:
@@ -51,6 +52,11 @@ class Adjacency(NamedTuple):
         places[np.unique(roots)] = nearest_members(self.spots, roots, centroids)
         return places
 
+    def tags(self, roots: np.ndarray, regions: list[int]) -> Texts:
+        """The numbers of a few regions, each on its own node."""
+        x, y = self.places(roots)[regions].T
+        return Texts(x, y, [str(region) for region in regions], color=BLACK, bold=True, plate=WHITE)
+
     def marks(self, roots: np.ndarray, paint: np.ndarray) -> list[Mark]:
         """Edges and nodes that are gone stay in the lists, unseen, so that a step changes little."""
         places, ends, is_root = self.places(roots), np.sort(roots[self.pairs]), roots == np.arange(len(roots))
@@ -90,19 +96,19 @@ class Dendrogram(NamedTuple):
             x[a], y[a] = (x[a] + x[b]) / 2, top
         highest = 1.1 * float(heights.max(initial=reach)) or 1
         ticks = root_scale_ticks(highest)
-        axes = charts.chart("Dendrogram", (0, n), (0, highest**0.5), ("", ""), width)
-        left, top, _, bottom = axes.bounds
-        unit = (top - bottom) / axes.height
+        is_numbered, labels = n <= charts.MOST_NUMBERED, [charts.short(tick) for tick in ticks]
+        width = max(width, charts.LEFT + charts.RIGHT + 26 * n * is_numbered)
+        axes = charts.chart("Dendrogram", (0, n), (0, highest**0.5), ("", ""), width, labels=labels)
+        left, top, right, bottom = axes.bounds
+        across, up = (right - left) / axes.width, (top - bottom) / axes.height
         axes = axes.plus(
             Lines(0, np.sqrt(ticks), n, np.sqrt(ticks), FAINT, 0.7),
-            Texts(0.1 * left, np.sqrt(ticks), [charts.short(tick) for tick in ticks], 14, MUTED, "right"),
-            Texts(0.9 * left, top - 11 * unit, f"{name}, on a square-root scale", 15, MUTED, "left"),
-            Texts(n / 2, -34 * unit, f"{n:,} starting regions", 15, MUTED),
+            Texts(-5 * across, np.sqrt(ticks), labels, color=MUTED, align="right"),
+            Texts(left + 4 * across, top - 11 * up, f"{name} (square-root scale)", color=MUTED, align="left"),
+            Texts(n / 2, -37 * up, f"{n:,} starting regions", color=MUTED),
         )
-        if n <= charts.MOST_NUMBERED:
-            axes = axes.plus(
-                Texts(np.arange(n) + 0.5, -13 * unit, np.array(order).astype(str), 13 if n <= 14 else 11)
-            )
+        if is_numbered:
+            axes = axes.plus(Texts(np.arange(n) + 0.5, -15 * up, np.array(order).astype(str)))
         brackets = Lines(*np.reshape(corners, (-1, 4)).T)._replace(width=float(np.clip(150 / n, 0.8, 2.5)))
         return cls(axes, brackets, merges)
 
@@ -118,7 +124,7 @@ def root_scale_ticks(highest: float) -> np.ndarray:
     """0, and round numbers below `highest` that stand well apart on a square-root scale."""
     power = 10 ** np.floor(np.log10(highest))
     round_numbers = np.outer([power, power / 10, power / 100], [5, 2, 1]).ravel()
-    return np.append(round_numbers[(round_numbers <= highest) & (round_numbers > highest / 40)], 0)
+    return np.append(round_numbers[(round_numbers <= highest) & (round_numbers > highest / 16)], 0)
 
 
 def leaf_order(n: int, merges: np.ndarray) -> list[int]:

@@ -5,7 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from segedu.display import colors
-from segedu.display.marks import FAINT, INK, MUTED, NONE, Boxes, Mark, Panel, Photo, Regions, Texts
+from segedu.display.marks import (
+    FAINT,
+    INK,
+    LETTER,
+    MUTED,
+    NONE,
+    Boxes,
+    Mark,
+    Panel,
+    Photo,
+    Regions,
+    Texts,
+    width_of,
+)
 from segedu.display.panels import charts
 from segedu.images import Mask, Raster, to_8bit
 from segedu.segmentation.palette import CHECKS, checkered
@@ -78,16 +91,17 @@ def grid_panel(texts: np.ndarray, fill: np.ndarray, labels: np.ndarray | None, i
     """A table of cells with its rows and columns numbered, and heavy lines between labels."""
     height, width = texts.shape
     texts, fill = np.where(inside, texts, ""), np.where(inside, fill, NONE)
-    cell = min(56, 640 / width, 480 / height)
+    longest = max(1, width_of(texts.ravel()))
+    cell = min(max(56, longest + 12), 900 / width, 560 / height)
     y, x = np.indices(texts.shape).reshape(2, -1)
-    size = min(0.36 * cell, 1.45 * cell / max(1, *map(len, texts.ravel())))
+    size, small = min(20, 0.6 * cell, 0.85 * LETTER * cell / longest), min(LETTER, 0.6 * cell)
     panel = Panel("", cell * (width + 0.7), cell * (height + 0.7), (-1.1, -1.1, width - 0.4, height - 0.4))
     panel = panel.plus(
         checkered_cells(~inside),
         Boxes(x - 0.5, y - 0.5, x + 0.5, y + 0.5, fill.ravel(), FAINT, 1),
         Texts(x, y, texts.ravel(), size, colors.legible_on(fill.ravel())),
-        Texts(np.arange(width), -0.78, np.arange(width).astype(str), min(13, cell / 2.4), MUTED),
-        Texts(-0.78, np.arange(height), np.arange(height).astype(str), min(13, cell / 2.4), MUTED),
+        Texts(np.arange(width), -0.78, np.arange(width).astype(str), small, MUTED),
+        Texts(-0.78, np.arange(height), np.arange(height).astype(str), small, MUTED),
     )
     return panel if labels is None else panel.plus(Regions(labels, NONE, INK, 2))
 
@@ -113,18 +127,18 @@ class Scale(NamedTuple):
     def colors(self, values: np.ndarray) -> np.ndarray:
         return colors.ramp(self.fractions(values))
 
-    def under(self, panel: Panel) -> Panel:
-        """A picture with this scale's key beneath it."""
+    def under(self, panel: Panel, zoom: float = 1) -> Panel:
+        """A picture with this scale's key beneath it. `zoom` enlarges the key of one that will be shrunk."""
         left, top, right, bottom = panel.bounds
-        unit = (bottom - top) / panel.height
+        unit = zoom * (bottom - top) / panel.height
         start, length = left + 20 * unit, right - left - 40 * unit
-        shades, ticks = np.linspace(0, 1, 64), self.ticks(6 if panel.width > 300 else 3)
+        shades, ticks = np.linspace(0, 1, 64), self.ticks(5 if panel.width > 300 * zoom else 3)
         places = start + length * np.clip(self.fractions(ticks), 0, 1)
         bar = start + length * shades * 63 / 64, bottom + 8 * unit, start + length, bottom + 20 * unit
         taller = panel._replace(
-            height=panel.height + SCALE_HEIGHT, bounds=(left, top, right, bottom + SCALE_HEIGHT * unit)
+            height=panel.height + zoom * SCALE_HEIGHT, bounds=(left, top, right, bottom + SCALE_HEIGHT * unit)
         )
         return taller.plus(
             Boxes(*bar, colors.ramp(shades)),
-            Texts(places, bottom + 33 * unit, [charts.short(tick) for tick in ticks], 17, MUTED),
+            Texts(places, bottom + 33 * unit, [charts.short(tick) for tick in ticks], zoom * LETTER, MUTED),
         )

@@ -8,7 +8,7 @@ import numpy as np
 from segedu.display import colors
 from segedu.display.film import Film, Frame, spaced, step_budget
 from segedu.display.listing import Line, calling_line, last_line
-from segedu.display.marks import BLACK, CYAN, NONE, WHITE, Dots, Panel, Regions, roots_of
+from segedu.display.marks import BLACK, CYAN, NONE, WHITE, Dots, Panel, Regions, roots_of, width_of
 from segedu.display.panels import forest, graph, pictures
 from segedu.graph import reference
 from segedu.graph.edges.reference import Edges, blur, build_edges, sort_edges
@@ -136,6 +136,11 @@ def blackboard_film(
     paint = forest.set_colors([roots_of(moment.parent) for moment in history])
     n_levels = 1 + max(int(forest.tree_layout(moment.parent.tolist())[1].max()) for moment in history)
     pairs, verdicts, frames = list(zip(edges.p, edges.q, strict=True)), [""] * len(edges.p), []
+    # Decimals would make the table of a larger image too wide for a screen.
+    name, written = ("Int", graph.brief) if len(paint) <= 16 else ("Int ≈", "{:.0f}".format)
+    if all(weight == round(weight) for weight in edges.weight.tolist()):
+        name = "Int"
+    cell = max(forest.CELL, 4 + width_of(written(value) for each in history for value in each.internal))
     for before, moment in zip([history[0], *history], history, strict=False):
         step, current, parent = moment.step, None, moment.parent.tolist()
         if step:
@@ -145,7 +150,7 @@ def blackboard_film(
         board = graph.graph_panel(values, edges, fill, verdicts, current)
         if not image.is_picture:
             board = board.titled(board.title.replace("Pixel values", "Scaled values"))
-        table = {"size": list(map(str, moment.sizes)), "Int": list(map(graph.brief, moment.internal))}
+        table = {"size": list(map(str, moment.sizes)), name: list(map(written, moment.internal))}
         trees = forest.forest_panel(
             parent,
             np.where(inside_of(plan).ravel(), fill, colors.packed(CHECKS[0])),
@@ -156,9 +161,13 @@ def blackboard_film(
             },
             n_levels=n_levels,
             height=max(board.height, 280),
+            cell=cell,
         )
         listed = graph.edge_list(
-            edges, verdicts, len(pairs) if moment.line is END else current, board.width + trees.width
+            edges,
+            verdicts,
+            len(pairs) if moment.line is END else current,
+            min(board.width + trees.width, 1200),
         )
         ends = f"from #{step.p} to #{step.q}" if step else ""
         frames.append(frame_of(moment, plan, ends, [[board, trees], [listed]]))

@@ -89,12 +89,12 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
     labels, markers = plan.args[0].labels, plan.args[0].markers
     adjacency = merging.Adjacency.of(labels)
     n = len(adjacency.sizes)
-    measure = "cost" if not is_mint else "ΔE" if image.is_picture else "distance"
+    measure = merging.HIGHEST_COST if not is_mint else "ΔE" if image.is_picture else "distance"
     events, tree = mint_events(plan, measure) if is_mint else best_first_events(plan)
     n_merges = events[-1].n_merges if events else 0
     ending = f"Done: {counted(n, 'region')} became {n - n_merges:,}"
     if n_merges < len(tree.heights):
-        ending += f"; the next merge would reach a cost of {tree.heights[n_merges]:.3g}"
+        ending += f"; with one more merge, the {merging.HIGHEST_COST} would be {tree.heights[n_merges]:.3g}"
     elif not is_mint and n - n_merges > 1:
         ending += "; each border that is left parts two markers" if markers.any() else ", and no two touch"
     borders = counted(len(adjacency.pairs), "shared border")
@@ -127,7 +127,9 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
             paint = np.where(claimed == NONE, UNMARKED, claimed)
         tint = Regions(labels, np.where(at_stake(event, tree, n), CYAN, NONE), opacity=0.65)
         outline = Regions(labels, NONE, YELLOW, 0.6 if n - event.n_merges > 300 else 1.1, groups=roots)
-        picture = picture.plus(tint, outline, *adjacency.marks(roots, paint), *strokes)
+        before = roots_after(tree.merges[: event.n_merges - (event.phase == "merge")], n)
+        tags = adjacency.tags(before, event.pair)
+        picture = picture.plus(tint, outline, *adjacency.marks(roots, paint), *strokes, tags)
         row = [picture, dendrogram.panel(event.n_merges, paint[roots], event.height)]
         frames.append(Frame(event.phase, event.caption, [row], event.line, event.formula))
     return Film("Merging regions", frames, notes, 2, None, 0.6, graph.RULE if is_mint else RULE)
