@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import segedu
-from tests.display.screen import Screen
+from tests.display.screen import SPY, Screen
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -52,6 +52,7 @@ def watch(browser, tmp_path):
             "request",
             lambda request: request.url.startswith(("data:", path.as_uri())) or trouble.append(request),
         )
+        page.add_init_script(SPY)
         page.goto(path.as_uri())
         if options.get("java_script_enabled", True):
             page.wait_for_function("window.player")

@@ -37,6 +37,15 @@ PLAYERS = {
     "markers": lambda: segedu.play(segedu.merge_regions, PHOTO, SUPERPIXELS, markers=MARKERS, mask=MASK),
 }
 
+PORTRAIT = PHOTO.transpose(1, 0, 2)
+AWKWARD = {  # for the layout
+    "large forest": lambda: segedu.play(segedu.UnionFind, 40, [("union", i % 7, i) for i in range(20, 40)]),
+    "color board": lambda: segedu.play(segedu.felzenszwalb, PHOTO[5:25:5, 10:30:5], 100, sigma=0),
+    "portrait regions": lambda: segedu.play(segedu.felzenszwalb, PORTRAIT, max_steps=4),
+    "portrait merging": lambda: segedu.play(segedu.merge_regions, PORTRAIT, SUPERPIXELS.labels.T),
+    "long numbers": lambda: segedu.play(segedu.lloyd, POINTS / 4000 - 1, POINTS[:3] / 4000 - 1),
+}
+
 
 def same_partition(a, b):
     a, b = np.ravel(a), np.ravel(b)

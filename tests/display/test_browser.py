@@ -8,6 +8,7 @@ import pytest
 import segedu
 from segedu.superpixels import reference as slic
 from tests.display.examples import (
+    AWKWARD,
     BOARD,
     BY_HAND,
     MASK,
@@ -19,6 +20,7 @@ from tests.display.examples import (
     bands,
     same_partition,
 )
+from tests.display.screen import ILLEGIBLE, ILLEGIBLE_STEPS, Screen
 
 
 def test_lloyd_shows_each_state(watch):
@@ -65,7 +67,12 @@ def readout(screen, row, column):
     place = screen.locate(column, row)
     screen.page.mouse.move(place["x"], place["y"])
     assert screen.text("#readout b") == f"Row {row}, column {column}"
-    return np.array(screen.page.locator("#readout td").all_text_contents(), float).reshape(-1, 4)
+    n_columns = screen.page.locator("#readout th").count() or 1
+    return np.array(screen.page.locator("#readout td").all_text_contents(), float).reshape(-1, n_columns)
+
+
+def readout_text(screen):
+    return " ".join(screen.page.locator("#readout p").all_text_contents())
 
 
 @pytest.mark.parametrize(
@@ -86,6 +93,10 @@ def test_slic_readout_equals_the_reference(watch, rng, image, adaptive):
                 d = slic.distance(pixel, center, state.spacing, state.color_spread[index])
                 expected.append([index, *np.sqrt([*slic.squared_distances(pixel, center), d])])
         shown = readout(screen, row, column)
+        given = {name: float(value) for name, value in re.findall(r"([mS]) = ([\d.]+)", readout_text(screen))}
+        m = shown[:, 3] if adaptive else given["m"]
+        assert np.allclose(np.hypot(shown[:, 1] / m, shown[:, 2] / given["S"]), shown[:, -1], atol=0.02)
+        shown = shown[:, [0, 1, 2, -1]]
         assert np.allclose(shown, sorted(expected, key=lambda line: line[3]), atol=0.015)
         assert shown[0, 0] == state.labels[row, column]
 
@@ -202,9 +213,9 @@ def test_controls(watch):
     assert screen.text("#play") == "Play"
 
 
-@pytest.mark.parametrize("name", PLAYERS)
-def test_every_step_draws_and_fits_a_projector_and_a_phone(watch, name):
-    player = PLAYERS[name]()
+@pytest.mark.parametrize("name", PLAYERS | AWKWARD)
+def test_every_step_draws_and_no_text_is_cut_or_tiny_on_a_projector_or_a_phone(watch, name):
+    player = (PLAYERS | AWKWARD)[name]()
     screen = watch(player, color_scheme="dark", reduced_motion="no-preference")
     walk = """() => player.film.frames.map((_, step) => (player.go(step), [byId("caption").textContent,
         byId("next").offsetTop, document.querySelectorAll(".running").length]))"""
@@ -212,8 +223,51 @@ def test_every_step_draws_and_fits_a_projector_and_a_phone(watch, name):
     assert (list(captions), len(set(places)), set(n_lit)) == (player.captions, 1, {1})
     assert screen.page.evaluate("document.body.offsetHeight") <= 720
     assert screen.page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(21, 24, 29)"
-    screen.page.set_viewport_size({"width": 380, "height": 700})
-    screen.page.wait_for_function("document.documentElement.scrollWidth <= 380")
+    assert screen.page.evaluate(ILLEGIBLE_STEPS, 12) == []
+    screen.page.set_viewport_size({"width": 390, "height": 700})
+    screen.page.wait_for_function("player.fittedWidth === 390 && document.documentElement.scrollWidth <= 390")
+    assert screen.page.evaluate(ILLEGIBLE_STEPS, 12) == []
+
+
+def test_a_portrait_photo_fills_the_height_of_a_projector(watch):
+    page = watch(AWKWARD["portrait regions"]()).page
+    assert page.locator("canvas").first.bounding_box()["height"] > 540
+    assert page.evaluate("document.body.offsetHeight") <= 720
+
+
+def test_a_phone_keeps_the_current_edge_in_view(watch):
+    player = segedu.play(segedu.felzenszwalb, PHOTO[:2, :12, 0], 30, **BY_HAND)
+    page = watch(player, 390).page
+    for step in range(1, len(player) - 1, 3):
+        page.evaluate(f"player.go({step})")
+        p, q = map(int, re.findall(r"#(\d+)", player.captions[step]))
+        assert 0 < Screen(page).locate((p % 12 + q % 12) / 2, 0)["x"] < 390
+        assert f"{p}–{q}" in Screen(page).marks("Texts", 2)[0]["text"]
+
+
+@pytest.mark.parametrize("control", ["#speed", "#file", "#scrubber", "#code"])
+def test_the_keys_mean_the_same_on_every_control(watch, control):
+    screen = watch(PLAYERS["lloyd"]())
+    screen.page.focus(control)
+    screen.next()
+    screen.page.keyboard.press(" ")
+    assert (screen.text("#play"), screen.page.input_value("#speed")) == ("Pause", "1")
+    assert screen.page.evaluate("[player.step >= 2, byId('source').open]") == [True, True]
+
+
+def test_the_readout_answers_keys_and_taps_and_is_offered_only_where_it_works(watch):
+    screen = watch(PLAYERS["slic"](), 390, has_touch=True)
+    page, box = screen.page, screen.page.locator("#readout")
+    for key in "Shift+ArrowDown", "Shift+ArrowDown", "Shift+ArrowLeft":
+        page.keyboard.press(key)
+    assert screen.text("#readout b") == "Row 21, column 29" and page.is_visible("#hint")
+    for close in lambda: page.keyboard.press("Escape"), lambda: page.tap("#close"), lambda: page.tap("h1"):
+        page.tap("canvas")
+        assert box.is_visible() and page.evaluate(f"({ILLEGIBLE})(byId('readout'), 12)") == []
+        close()
+        assert not box.is_visible()
+    page.keyboard.press("End")
+    assert not page.is_visible("#hint")
 
 
 def test_a_title_stays_text(watch):

@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
 import time
 
 import pytest
+
+from segedu.course.lessons import TOUR
 
 nbformat = pytest.importorskip("nbformat")
 
@@ -30,7 +33,7 @@ def lesson(tmp_path_factory):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     NotebookClient(notebook, store_widget_state=False).execute()
-    path = tmp_path_factory.mktemp("course") / "lesson.ipynb"
+    path = tmp_path_factory.mktemp("course") / TOUR
     nbformat.write(notebook, path)
     return path
 
@@ -40,16 +43,9 @@ def lab(browser, lesson, tmp_path):
     """The lesson, open in a JupyterLab of its own, which has never seen it and so does not trust it."""
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | dict.fromkeys(folders, str(tmp_path)) | {"JUPYTER_TOKEN": secrets.token_hex()}
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-    ]
-    command += ["--expose-app-in-browser", "--LabApp.news_url=", "--LabApp.extension_manager=readonly"]
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
+    start = "import sys, pathlib, segedu.course.lab as lab; lab.open_lab(pathlib.Path.cwd(), sys.argv[1:])"
+    command = [sys.executable, "-c", start, *options, "--LabApp.extension_manager=readonly"]
     command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
     with open(tmp_path / "log", "w") as log:
         server = subprocess.Popen(command, cwd=lesson.parent, env=environment, stdout=log, stderr=log)
@@ -61,7 +57,7 @@ def lab(browser, lesson, tmp_path):
             time.sleep(0.1)
         about = json.loads(next(tmp_path.glob("jpserver-*.json")).read_text())
         page.set_default_timeout(60_000)
-        page.goto(f"http://127.0.0.1:{about['port']}/lab/tree/lesson.ipynb?token={about['token']}")
+        page.goto(f"http://127.0.0.1:{about['port']}/lab/tree/{TOUR}?token={about['token']}")
         yield page
     finally:
         page.close()
@@ -69,9 +65,9 @@ def lab(browser, lesson, tmp_path):
         server.wait(30)
 
 
-def test_each_cell_shows_exactly_one_thing(lesson):
+def test_each_cell_shows_one_thing_and_an_explorer_adds_its_stand_in(lesson):
     outputs = [cell.outputs for cell in nbformat.read(lesson, 4).cells[1:]]
-    assert list(map(len, outputs)) == [1] * 6
+    assert list(map(len, outputs)) == [1, 2, 1, 1, 1, 1]
     assert {"text/html", "image/jpeg"} <= set(outputs[0][0].data)
     assert "image/jpeg" in outputs[1][0].data
     assert [set(each[0].data) - {"text/plain"} for each in outputs[2:4]] == [{"image/png"}, {"image/jpeg"}]
@@ -111,7 +107,7 @@ def test_in_jupyterlab(lab):
     filmstrip.wait_for()
     expect(filmstrip).to_have_js_property("naturalWidth", 960)
     assert lab.locator(".jp-OutputArea iframe").count() == 0
-    assert "embed(" not in lab.inner_text(".jp-Notebook")
+    assert not re.search(r"embed\(|stand-in", lab.inner_text(".jp-Notebook"))
 
     lab.wait_for_function(
         "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
@@ -129,7 +125,24 @@ def test_in_jupyterlab(lab):
 
     lab.locator(".noUi-handle").first.press("ArrowRight")
     expect(status).to_contain_text("30 segments")
-    expect(status).to_contain_text("n_segments=30")
+    expect(status).to_contain_text("slic(photo, n_segments=30")
+    stand_in = lab.locator(".segedu-stand-in")
+    expect(stand_in).to_be_hidden()
 
     command("apputils:change-theme", {"theme": "JupyterLab Dark"})
     expect(player.locator("body")).to_have_css("background-color", "rgb(21, 24, 29)")
+
+    player.locator("#back").click()
+    with lab.expect_response(lambda answer: answer.request.method == "PUT" and TOUR in answer.url):
+        lab.keyboard.press("Control+s")
+    player.locator("#next").click()
+    lab.keyboard.press("Shift+Enter")
+    expect(lab.locator(".jp-InputPrompt").nth(1)).to_have_text(f"[{len(CELLS) + 1}]:")
+    expect(lab.locator(".jp-Cell").nth(2)).to_have_class(re.compile("jp-mod-active"))
+    assert "Jupyter news" not in lab.inner_text("body")
+
+    lab.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    lab.reload()
+    lab.get_by_text("model not found").wait_for(state="attached")
+    assert stand_in.bounding_box()["height"] > 300 and "model not" not in lab.inner_text(".jp-Notebook")

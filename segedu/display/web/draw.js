@@ -7,12 +7,15 @@ function cssColor(color, theme) {
   return "#" + (theme[color] ?? color).toString(16).padStart(6, "0");
 }
 
-function drawPanel(canvas, panel, theme) {
+// However far the panel is shrunk, no text is smaller than `smallestType`, in the panel's screen pixels.
+function drawPanel(canvas, panel, theme, smallestType = 0) {
   const pen = canvas.getContext("2d");
   const [left, top, right, bottom] = panel.bounds;
   const view = {
     pen,
     theme,
+    panel,
+    smallestType,
     x: (x) => ((x - left) / (right - left)) * panel.width,
     y: (y) => ((y - top) / (bottom - top)) * panel.height,
   };
@@ -110,12 +113,17 @@ const PAINTERS = {
     }),
 
   Texts(view, mark) {
-    const { pen, theme } = view;
-    pen.font = `${mark.bold ? "bold " : ""}${mark.size}px system-ui, sans-serif`;
-    pen.textAlign = mark.align;
-    eachItem(view, mark, ({ x, y, text, size, color, plate }) => {
-      const width = pen.measureText(text).width + 0.2 * size;
-      pen.roundRect(x - width / 2, y - 0.55 * size, width, 1.1 * size, 3);
+    const { pen, theme, panel } = view;
+    const size = Math.max(mark.size, view.smallestType);
+    const within = (at, margin, end) => Math.max(margin, Math.min(end - margin, at));
+    pen.font = `${mark.bold ? "bold " : ""}${size}px system-ui, sans-serif`;
+    pen.textAlign = "center";
+    eachItem(view, mark, ({ x, y, text, color, plate, align }) => {
+      if (text === "" || x < 0 || y < 0 || x > panel.width || y > panel.height) return;
+      const half = pen.measureText(text).width / 2;
+      x = within(x + half * { left: 1, center: 0, right: -1 }[align], half, panel.width); // never cut by an edge
+      y = within(y, 0.6 * size, panel.height);
+      pen.roundRect(x - half - 0.1 * size, y - 0.55 * size, 2 * half + 0.2 * size, 1.1 * size, 3);
       finish(view, plate, NONE, 0);
       pen.fillStyle = cssColor(color, theme);
       pen.fillText(text, x, y + 0.36 * size);

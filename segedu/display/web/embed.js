@@ -1,4 +1,4 @@
-// Runs in the notebook's own page. The player gets a sandboxed frame, which keeps styles and keys apart,
+// Runs in the notebook's own page. The player gets a sandboxed frame, which keeps its styles apart,
 // and the filmstrip stays until the player has started.
 function embed(page) {
   const holders = document.querySelectorAll(".segedu-player:not(:has(iframe))");
@@ -20,8 +20,20 @@ function embed(page) {
     timer = setTimeout(followTheme, 500);
   };
 
+  // A key that the player has no use for is pressed again on its cell, or on its slide.
+  const pressOutside = (key) => {
+    const cell = holder.closest(".jp-Cell") ?? holder;
+    frame.blur();
+    cell.focus({ preventScroll: true });
+    for (const type of ["keydown", "keyup"]) {
+      cell.dispatchEvent(new KeyboardEvent(type, { ...key, bubbles: true, cancelable: true }));
+    }
+  };
+
   addEventListener("message", ({ source, data }) => {
-    if (source !== frame.contentWindow || !data.playerHeight) return;
+    if (source !== frame.contentWindow) return;
+    if (data.playerKey && document.activeElement === frame) pressOutside(data.playerKey);
+    if (!data.playerHeight) return;
     frame.style.height = `${data.playerHeight + 1}px`;
     filmstrip.style.display = "none";
   });

@@ -31,7 +31,7 @@ function candidates(probe, color, row, column) {
     const [y, x, ...own] = probe.centers.map((values) => values[index]);
     if (!weight || Math.max(Math.abs(y - row), Math.abs(x - column)) > (probe.reach ?? Infinity)) return [];
     const [dc, ds] = [Math.hypot(...own.map((value, i) => value - color[i])), Math.hypot(y - row, x - column)];
-    return [{ index, x, y, dc, ds, d: Math.sqrt(weight * dc * dc + probe.space_weight * ds * ds) }];
+    return [{ index, x, y, dc, ds, m: weight ** -0.5, d: Math.sqrt(weight * dc * dc + probe.space_weight * ds * ds) }];
   });
   return found.sort((a, b) => a.d - b.d).slice(0, probe.reach === null ? MOST_CANDIDATES : undefined);
 }
@@ -45,18 +45,34 @@ function probeMarks(found, row, column) {
     { ...spokes, color: 0, width: 4 },
     { ...spokes, color, width: 2 },
     { kind: "Dots", x: column, y: row, radius: 3, fill: 0xffffff, edge: 0, width: 1 },
-    { kind: "Texts", x, y, text, size: 13, color: 0, plate: color, align: "center", bold: true },
+    { kind: "Texts", x, y, text, size: LETTER, color: 0, plate: color, align: "center", bold: true },
   ];
 }
 
+// With every number that it takes to work D out by hand. In SLICO, each center has an m of its own.
 function fillReadout(box, probe, color, found, row, column) {
   const table = element("table");
   const addRow = (tag, cells) => table.appendChild(element("tr")).append(...cells.map((cell) => element(tag, cell)));
-  addRow("th", ["center", `${probe.pixels.name} dc`, "space ds", "D"]);
-  for (const { index, dc, ds, d } of found) addRow("td", [index, dc.toFixed(2), ds.toFixed(2), d.toFixed(2)]);
+  const brief = (value) => Number(value.toPrecision(4));
+  const weights = new Set(probe.color_weight.filter(Boolean)), [weight] = weights, isOwn = weights.size > 1;
+  addRow("th", ["center", `${probe.pixels.name} dc`, "space ds", ...(isOwn ? ["m"] : []), "D"]);
+  for (const { index, dc, ds, m, d } of found) {
+    addRow("td", [index, ...[dc, ds, ...(isOwn ? [m] : []), d].map((value) => value.toFixed(2))]);
+  }
   table.rows[1]?.classList.add("nearest");
-  const rule = probe.reach === null ? "D² = (ratio · dc)² + ds²" : "D² = (dc / m)² + (ds / S)²";
+  const lines = probe.reach === null
+    ? ["D² = (ratio · dc)² + ds²", `ratio = ${brief(weight ** 0.5)}`]
+    : ["D² = (dc / m)² + (ds / S)²", `${isOwn ? "" : `m = ${brief(weight ** -0.5)}, `}S = ${brief(probe.reach)}`];
   const why = color ? "No center's window reaches this pixel." : "This pixel is outside the mask.";
   const body = found.length ? table : element("p", why);
-  box.replaceChildren(element("b", `Row ${row}, column ${column}`), element("p", rule), body);
+  box.replaceChildren(element("b", `Row ${row}, column ${column}`), ...lines.map((line) => element("p", line)), body);
+}
+
+// Beside the pixel at (x, y) if there is room, and otherwise under or over it.
+function placeReadout(box, x, y) {
+  const [width, height, away] = [box.offsetWidth, box.offsetHeight, 60];
+  const left = [x + away, x - away - width].find((at) => at >= 0 && at + width <= root.clientWidth);
+  const top = left !== undefined || y + away + height <= innerHeight || y < away + height ? y + away : y - away - height;
+  box.style.left = `${left ?? Math.max(0, (root.clientWidth - width) / 2)}px`;
+  box.style.top = `${Math.max(0, Math.min(top, innerHeight - height))}px`;
 }
