@@ -1,3 +1,4 @@
+import shutil
 import sys
 from pathlib import Path
 
@@ -14,6 +15,23 @@ def test_a_teachers_own_notebook_needs_no_slide_types(run):
     page = Path("segedu-slides/my talk.html").read_text(encoding="utf-8")
     assert page.count('<section><div class="content">') == 2
     assert 'src="data:image/png;base64,' in page and "$x &lt; y$" in page
+
+
+def test_a_picture_is_embedded_or_named_in_a_warning(run):
+    Path("mine/img").mkdir(parents=True)
+    shutil.copy("a.png", "mine/img/my photo.png")
+    found = ["![a](img/my%20photo.png)", '<img src="img/my photo.png">', "![a](attachment:my%20a.png)"]
+    lost = {"gone.png": "cannot be read", "../a.png": "is outside", "attachment:b": "is not attached"}
+    cells = [new_markdown_cell(text) for text in [*found, *(f"![a]({link})" for link in lost)]]
+    cells[2].attachments = {"my a.png": {"image/png": "AAAA"}}
+    nbformat.write(new_notebook(cells=cells), "mine/talk.ipynb")
+    said = "\n".join(run("slides mine").err)
+    page = Path("segedu-slides/talk.html").read_text(encoding="utf-8")
+    assert page.count('src="data:image/png;base64,') == len(found) and said.count("warning") == len(lost)
+    for link, why in lost.items():
+        assert (
+            f"talk.ipynb, slide 1: the picture {link!r} {why}" in said and f"Missing picture: {link}" in page
+        )
 
 
 def test_refusals(refused, monkeypatch):

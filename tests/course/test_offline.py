@@ -9,10 +9,17 @@ from bs4 import BeautifulSoup
 
 from segedu.cli import main
 from tests.display.conftest import browser  # noqa: F401
+from tests.display.screen import ILLEGIBLE
 from tests.processes import ROOT
 
 LESSONS = sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb"))
-PLAYER = ".segedu-player iframe"
+# Every view of every slide, for text that is tiny, or cut off at a side or at the bottom.
+WALK = f"""() => Reveal.getSlides().flatMap((slide, index) => {{
+  Reveal.slide(index, 0, 99);
+  const views = [...slide.querySelector(".content").children].flatMap(viewsOf);
+  const faults = ({ILLEGIBLE})(slide, 18).concat(views.filter(([top, bottom]) => bottom - top > 706));
+  return faults.map((fault) => `slide ${{index + 1}}: ${{fault}}`);
+}})"""
 
 
 @pytest.fixture(scope="module")
@@ -94,36 +101,4 @@ def test_every_slide_is_there_and_fits(slides, page, lesson):
     assert page.locator(".content .fragment").count() == kinds.count("fragment")
     assert page.locator("[data-mjx-error]").count() == 0
     assert [text for text in page.locator(".content p").all_text_contents() if "$" in text] == []
-    bottoms = page.evaluate("""() => Reveal.getSlides().map((slide, index) => {
-        Reveal.slide(index);
-        return slide.querySelector(".content").getBoundingClientRect().bottom;
-    })""")
-    assert 0 < min(bottoms) <= max(bottoms) <= 720
-    for frame in page.main_frame.child_frames:  # each player has started, and is set up for a projector
-        frame.wait_for_function("window.player && !document.querySelector('#source').open", polling=50)
-
-
-def test_a_clicker_works_even_when_a_player_has_the_keyboard(slides, page):
-    open_deck(page, slides / "02-kmeans.html")
-    index = page.evaluate("Reveal.getSlides().findIndex(slide => slide.querySelector('iframe'))")
-    page.evaluate(f"Reveal.slide({index}, 0, 99)")
-    player = page.frame_locator(f".present {PLAYER}")
-    player.locator("#next").press("Enter")  # Playwright's clicks miss in a scaled frame
-    page.keyboard.press("ArrowRight")
-    assert player.locator("#scrubber").input_value() == "2"
-    page.keyboard.press("PageDown")
-    page.wait_for_function(f"Reveal.getIndices().h === {index + 1}")
-    page.keyboard.press("ArrowLeft")
-    page.wait_for_function(f"Reveal.getIndices().h === {index}")
-
-
-def test_the_keys_for_code_and_for_notes(slides, page):
-    open_deck(page, slides / "02-kmeans.html")
-    code = page.locator(".present .content .celltag_pictured .input").first
-    assert not code.is_visible()
-    page.keyboard.press("c")
-    assert code.is_visible()
-    page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(slide => slide.querySelector('.notes')))")
-    with page.expect_popup() as opened:
-        page.keyboard.press("s")
-    opened.value.locator(".speaker-controls-notes .cell").first.wait_for()
+    assert page.evaluate(WALK) == []

@@ -4,25 +4,23 @@ nbconvert renders the cells, reveal.js presents them and MathJax sets the formul
 the slides show the outputs that the notebook was saved with.
 """
 
-import functools
 import html
 import re
+import warnings
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 import nbformat
-from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
+from segedu.course.slides.cells import render
 from segedu.course.slides.outline import Slide, outline
 
 REVEAL = "sphinx_revealjs", "_static/revealjs"
 MATHJAX = "sphinx-mathjax-offline", "static/mathjax"
 OWN = __name__, "."
-WIDGET = "application/vnd.jupyter.widget-view+json"
-PICTURES = {"image/png", "image/jpeg", "image/svg+xml", "text/html"}
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -34,19 +32,19 @@ def read_notebook(path: Path) -> NotebookNode:
 
 
 def deck(path: Path) -> str:
-    """The page of slides for the notebook at `path`."""
+    """The page of slides for the notebook at `path`. It warns of anything that will not show as it should."""
     slides = outline(read_notebook(path).cells)
     if not slides:
         raise ValueError(f"{str(path)!r} has no cell to show")
     return Template(asset(OWN, "deck.html")).substitute(
         title=html.escape(path.stem),
         license=asset(REVEAL, "LICENSE"),
-        slides="\n".join(section(slide, path.parent) for slide in slides),
+        slides="\n".join(section(slide, number, path) for number, slide in enumerate(slides, 1)),
         reveal_style=asset(REVEAL, "dist/reveal.css"),
         code_style=HtmlFormatter().get_style_defs(".highlight"),
         style=asset(OWN, "deck.css"),
         reveal=script(REVEAL, "dist/reveal.js") + script(REVEAL, "plugin/notes/notes.js"),
-        script=script(OWN, "deck.js"),
+        script=script(OWN, "fit.js") + script(OWN, "deck.js"),
         mathjax=script(MATHJAX, "tex-svg-full.js"),
     )
 
@@ -62,36 +60,14 @@ def script(folder: tuple[str, str], name: str) -> str:
     return f"<script>{code}</script>"
 
 
-def section(slide: Slide, folder: Path) -> str:
-    first, *later = (render(cells, folder) for cells in slide.parts)
+def section(slide: Slide, number: int, path: Path) -> str:
+    def warn(fault: str) -> None:
+        warnings.warn(f"{path.name}, slide {number}: {fault}", stacklevel=2)
+
+    def rendered(cells: list[NotebookNode]) -> str:
+        return "".join(render(cell, path.parent, warn) for cell in cells)
+
+    first, *later = map(rendered, slide.parts)
     fragments = "".join(f'<div class="fragment">{part}</div>' for part in later)
-    notes = f'<aside class="notes">{render(slide.notes, folder)}</aside>' if slide.notes else ""
-    return f'<section><div class="content">{first}{fragments}</div>{notes}</section>'
-
-
-def render(cells: list[NotebookNode], folder: Path) -> str:
-    """`folder` is where the pictures that a Markdown cell links to are looked for."""
-    notebook = nbformat.v4.new_notebook()
-    notebook.cells = [for_projector(cell) for cell in cells]
-    return exporter().from_notebook_node(notebook, {"metadata": {"path": str(folder)}})[0]
-
-
-def for_projector(cell: NotebookNode) -> NotebookNode:
-    """Drop sliders, which need a kernel, and mark the code whose picture speaks for it."""
-    for output in cell.get("outputs", []):
-        data = output.get("data", {})
-        data.pop(WIDGET, None)
-        if PICTURES & data.keys():
-            cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "pictured"})
-    return cell
-
-
-@functools.cache
-def exporter() -> HTMLExporter:
-    return HTMLExporter(
-        template_name="basic",
-        embed_images=True,
-        exclude_anchor_links=True,
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-    )
+    notes = f'<aside class="notes">{rendered(slide.notes)}</aside>' if slide.notes else ""
+    return f'<section><div class="content"><div>{first}</div>{fragments}</div>{notes}</section>'
