@@ -36,7 +36,7 @@ from segedu.display.marks import (
 DPI = 100
 POINTS = 72 / DPI  # in a pixel
 PALE_YELLOW = 0xF0E442  # fills a region well, but fades as a line on paper
-GAP, TITLE_LINE = 14, 22  # pixels
+GAP = 14  # pixels
 LETTER_WIDTH = 0.55  # in font sizes
 
 
@@ -83,34 +83,42 @@ def row_width(row: Sequence[Panel], scale: float) -> float:
     return scale * sum(panel.width for panel in row) + GAP * (len(row) - 1)
 
 
-def rows_height(rows: Sequence[Sequence[Panel]], scale: float) -> float:
-    return sum(row_heading(row, scale) + scale * max(panel.height for panel in row) + GAP for row in rows)
+def rows_height(rows: Sequence[Sequence[Panel]], scale: float, letter: int = LETTER) -> float:
+    return sum(
+        row_heading(row, scale, letter) + scale * max(panel.height for panel in row) + GAP for row in rows
+    )
 
 
-def row_heading(row: Sequence[Panel], scale: float) -> int:
-    n_lines = max(len(title_lines(panel, scale)) for panel in row)
-    return n_lines and n_lines * TITLE_LINE + 6
+def row_heading(row: Sequence[Panel], scale: float, letter: int) -> int:
+    n_lines = max(len(title_lines(panel, scale, letter)) for panel in row)
+    return n_lines and n_lines * (letter + 4) + 6
 
 
-def title_lines(panel: Panel, scale: float) -> list[str]:
+def title_lines(panel: Panel, scale: float, letter: int) -> list[str]:
     """A title that is wider than its panel wraps, and keeps its size."""
-    n_letters = max(8, int((scale * panel.width + GAP / 2) / (LETTER_WIDTH * LETTER)))
+    n_letters = max(8, int((scale * panel.width + GAP / 2) / (LETTER_WIDTH * letter)))
     return [line for part in panel.title.splitlines() for line in textwrap.wrap(part, n_letters)]
 
 
 def place_rows(
-    figure: Figure, rows: Sequence[Sequence[Panel]], scale: float, left: float, top: float, room: float
+    figure: Figure,
+    rows: Sequence[Sequence[Panel]],
+    scale: float,
+    left: float,
+    top: float,
+    room: float,
+    letter: int = LETTER,
 ) -> None:
-    """Center each row in `room`. Lengths are pixels, from the figure's top left corner."""
+    """Center each row in `room`. Lengths are pixels, from the top left corner. `letter` sizes the titles."""
     across, up = figure.bbox.size
     for row in rows:
         x = left + (room - row_width(row, scale)) / 2
         for panel in row:
             width, height = scale * panel.width, scale * panel.height
-            bottom = up - top - row_heading(row, scale) - height
-            draw_panel(figure.add_axes((x / across, bottom / up, width / across, height / up)), panel)
+            bottom = up - top - row_heading(row, scale, letter) - height
+            draw_panel(figure.add_axes((x / across, bottom / up, width / across, height / up)), panel, letter)
             x += width + GAP
-        top += rows_height([row], scale)
+        top += rows_height([row], scale, letter)
 
 
 def pixels_of(figure: Figure) -> np.ndarray:
@@ -127,12 +135,12 @@ def rgba(colors: Each, opacity: float = 1) -> np.ndarray:
     return np.concatenate([unpacked(solid) / 255, opacity * (colors != NONE)[..., None]], axis=-1)
 
 
-def draw_panel(ax: Axes, panel: Panel) -> None:
+def draw_panel(ax: Axes, panel: Panel, letter: int = LETTER) -> None:
     scale = draw_marks(ax, panel)
     ax.set_box_aspect(panel.height / panel.width)
     ax.set_axis_off()
-    title, color = "\n".join(title_lines(panel, scale / POINTS)), tuple(rgba(INK))
-    ax.set_title(title, size=LETTER * POINTS, color=color, y=1, pad=6, parse_math=False, usetex=False)
+    title, color = "\n".join(title_lines(panel, scale / POINTS, letter)), tuple(rgba(INK))
+    ax.set_title(title, size=letter * POINTS, color=color, y=1, pad=6, parse_math=False, usetex=False)
 
 
 def draw_marks(ax: Axes, panel: Panel) -> float:

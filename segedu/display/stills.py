@@ -80,13 +80,13 @@ def filmstrip(film: Film) -> NotebookFigure:
         wrapped(numbered(film, i), size, room) + wrapped(film.frames[i].formula, size, room) for i in chosen
     ]
     notes = footnote(film, STRIP_WIDTH)
-    panels_height = max(drawing.rows_height(each, scale) for each in rows) - GAP / 2
+    panels_height = max(drawing.rows_height(each, scale, size) for each in rows) - GAP / 2
     cell_height = panels_height + max(map(len, captions)) * size * LEADING + GAP
     notes_top = (len(chosen) + 1) // 2 * cell_height
     figure = drawing.blank_figure(STRIP_WIDTH, notes_top + notes.height + GAP / 2)
     for place, (panels, caption) in enumerate(zip(rows, captions, strict=True)):
         left, top = GAP + place % 2 * STRIP_WIDTH / 2, place // 2 * cell_height
-        drawing.place_rows(figure, panels, scale, left, top, room)
+        drawing.place_rows(figure, panels, scale, left, top, room, size)
         Paragraph(caption, size).write(figure, left, top + panels_height)
     notes.write(figure, GAP, notes_top)
     return figure

@@ -214,4 +214,4 @@ def test_the_regions_that_a_caption_names_carry_their_numbers(name):
         tags = frame.rows[0][0].marks[-1]
         named = re.search(r"regions? (\d+) .*?(?:region|and) (\d+)", frame.caption)
         assert list(tags.text) == list(named.groups())
-        assert (tags.x[0], tags.y[0]) != (tags.x[1], tags.y[1]) and min(tags.x + tags.y) > 0
+        assert 8 * np.ptp(tags.x) >= 48 or 8 * np.ptp(tags.y) >= 21.9  # a pixel is 8 on the screen

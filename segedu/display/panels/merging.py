@@ -52,10 +52,12 @@ class Adjacency(NamedTuple):
         places[np.unique(roots)] = nearest_members(self.spots, roots, centroids)
         return places
 
-    def tags(self, roots: np.ndarray, regions: list[int]) -> Texts:
-        """The numbers of a few regions, each on its own node."""
-        x, y = self.places(roots)[regions].T
-        return Texts(x, y, [str(region) for region in regions], color=BLACK, bold=True, plate=WHITE)
+    def tags(self, roots: np.ndarray, pair: list[int], unit: float) -> Texts:
+        """The numbers of two regions, on their nodes as far as both can be read. `unit` is a screen pixel."""
+        x, y = self.places(roots)[pair].T
+        if pair and np.ptp(x) < 48 * unit and np.ptp(y) < 22 * unit:
+            y = max(y.max(), 33 * unit) - 22 * unit * np.array([1, 0] if y[0] <= y[1] else [0, 1])
+        return Texts(x, y, [str(region) for region in pair], color=BLACK, bold=True, plate=WHITE)
 
     def marks(self, roots: np.ndarray, paint: np.ndarray) -> list[Mark]:
         """Edges and nodes that are gone stay in the lists, unseen, so that a step changes little."""

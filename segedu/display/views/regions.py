@@ -128,7 +128,7 @@ def merging_film(plan: Plan, arguments: dict[str, Any], max_steps: int | None) -
         tint = Regions(labels, np.where(at_stake(event, tree, n), CYAN, NONE), opacity=0.65)
         outline = Regions(labels, NONE, YELLOW, 0.6 if n - event.n_merges > 300 else 1.1, groups=roots)
         before = roots_after(tree.merges[: event.n_merges - (event.phase == "merge")], n)
-        tags = adjacency.tags(before, event.pair)
+        tags = adjacency.tags(before, event.pair, (photo.bounds[2] - photo.bounds[0]) / photo.width)
         picture = picture.plus(tint, outline, *adjacency.marks(roots, paint), *strokes, tags)
         row = [picture, dendrogram.panel(event.n_merges, paint[roots], event.height)]
         frames.append(Frame(event.phase, event.caption, [row], event.line, event.formula))
