@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from segedu.color import reference
 from segedu.images import ImageLike, Pixels, as_raster
+from segedu.images.levels import FullRange
 from segedu.runtime import checks
 from segedu.runtime.backends import Backend, Cost, run
 
@@ -17,7 +18,7 @@ def rgb_to_lab(image: ImageLike, *, backend: Backend = "auto") -> np.ndarray:
     Parameters
     ----------
     image : array, path or Pillow image
-        Any image that segedu accepts, or one color as three numbers.
+        Any image that segedu accepts, or one color as three numbers: integers in 0..255, or floats in 0..1.
     backend : {"auto", "numba", "reference"}
 
     Returns
@@ -33,7 +34,10 @@ def rgb_to_lab(image: ImageLike, *, backend: Backend = "auto") -> np.ndarray:
     [53.24, 80.09, 67.2]
     """
     if _is_one_color(image):
-        return rgb_to_lab(np.reshape(np.asarray(image), (1, 1, 3)), backend=backend)[0, 0]
+        color = np.reshape(np.asarray(image), (1, 1, 3))
+        if color.dtype.kind in "iu" and color.dtype != np.uint16 and 0 <= color.min() <= color.max() <= 255:
+            color = color.astype(np.uint8)
+        return rgb_to_lab(color.view(FullRange), backend=backend)[0, 0]  # one color cannot show its depth
     return colors_in("lab", _picture(image), backend)
 
 

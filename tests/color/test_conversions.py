@@ -91,3 +91,9 @@ def test_luminance_has_the_articles_weights(backend):
 def test_inverse_refuses_what_is_not_lab(lab, error, message):
     with pytest.raises(error, match=message):
         segedu.lab_to_rgb(lab)
+
+
+def test_one_dark_color_is_not_taken_for_a_picture_of_fewer_bits():
+    grays = [segedu.rgb_to_lab([level] * 3)[0] for level in range(256)]
+    assert_allclose(grays, segedu.rgb_to_lab([range(256)])[0, :, 0], rtol=0)
+    assert segedu.rgb_to_lab(np.uint16([300] * 3))[0] < 1
