@@ -1,5 +1,6 @@
 """For every exercise, a correct solution that is as unlike the published one as may be."""
 
+import heapq
 import itertools
 import math
 import statistics
@@ -249,6 +250,53 @@ def same_partition(a, b):
 def mend_the_port(image, k):
     labels = segment_graph(image.size // 3, list(grid_edges(image.astype(float))), k)
     return segedu.Segmentation(image, labels.reshape(image.shape[:2]))
+
+
+def grow_markers(markers, edges):
+    """SciPy's minimum spanning tree, with one more node that is tied to every marked one."""
+    n, marked = len(markers), np.flatnonzero(markers)
+    weights = np.zeros((n + 1, n + 1))
+    for place, (p, q, weight) in enumerate(edges):
+        weights[p, q] = 2 + weight + place / 1000
+    weights[n, marked] = 1
+    forest = sparse.csgraph.minimum_spanning_tree(weights).toarray()[:n, :n]
+    _, tree = sparse.csgraph.connected_components(forest, directed=False)
+    return np.bincount(tree, weights=markers)[tree]
+
+
+def flood(markers, edges):
+    shore, order = [], []
+
+    def add_edges_of(node):
+        for place, (p, q, weight) in enumerate(edges):
+            if node in (p, q):
+                heapq.heappush(shore, (weight, place, p + q - node, markers[node]))
+
+    for node in np.flatnonzero(markers):
+        add_edges_of(node)
+    while shore:
+        *_, node, marker = heapq.heappop(shore)
+        if not markers[node]:
+            markers[node] = marker
+            order.append(node)
+            add_edges_of(node)
+    return np.array(markers), tuple(order)
+
+
+def standardize(values, inside):
+    for band in np.moveaxis(values, -1, 0):
+        known = band[inside].tolist()
+        band[:] = (band - statistics.mean(known)) / statistics.pstdev(known)
+    return values.astype(np.float32)
+
+
+def paint_back(column, labels):
+    return np.append(column, np.nan)[labels]
+
+
+def class_areas(classes, sizes, n_classes, pixel_side):
+    pixels = np.repeat(classes, sizes).tolist()
+    return [pixels.count(kind) * pixel_side * pixel_side for kind in range(n_classes)]
 
 
 @pytest.mark.parametrize("name", exercises())

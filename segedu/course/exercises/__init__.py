@@ -22,6 +22,8 @@ MODULES = (
     "measuring",
     "speed",
     "porting",
+    "markers",
+    "data",
 )
 INCLUDED: dict[str, Exercise] = {}  # a teacher's own, which an assignment's first cell brings in
 

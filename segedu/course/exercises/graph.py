@@ -66,7 +66,7 @@ def _graph(dice: Dice, size: int, step: float = 0.5) -> tuple[int, EdgeList]:
     return n, [(p, q, step * dice.integer(0, 12)) for p, q in pairs]
 
 
-def _is_graph(n: int, edges: EdgeList) -> bool:
+def is_graph(n: int, edges: EdgeList) -> bool:
     pairs = {frozenset(edge[:2]) for edge in edges}
     return len(pairs) == len(edges) > 0 and all(len(pair) == 2 and max(pair) < n for pair in pairs)
 
@@ -82,7 +82,7 @@ def finish(steps: Any) -> Array:
 
 @exercise(
     draw=lambda dice, size: (*_graph(dice, size, step=1.0), float(dice.integer(1, 10))),
-    valid=lambda n, edges, threshold: _is_graph(n, edges),
+    valid=lambda n, edges, threshold: is_graph(n, edges),
     parts=LABELS,
     hints=[
         "Start with sets = segedu.UnionFind(n). The order of the edges does not matter here.",
@@ -158,7 +158,7 @@ def sum_divided(right: Function, a: float, size_a: int, b: float, size_b: int, k
 
 @exercise(
     draw=lambda dice, size: (*_graph(dice, size), dice.integer(2, 5)),
-    valid=lambda n, edges, k: _is_graph(n, edges) and k > 0,
+    valid=lambda n, edges, k: is_graph(n, edges) and k > 0,
     parts=LABELS,
     hints=[
         "Sort with sorted(edges, key=lambda edge: edge[2]). Keep a list of n Ints, all 0 at first.",
@@ -208,7 +208,7 @@ def _components(labels: list[int], copy: Function = real) -> graph.Components:
 
 @exercise(
     draw=_crumbs,
-    valid=lambda labels, edges, min_size: _is_graph(len(labels), edges) and max(labels) < len(labels),
+    valid=lambda labels, edges, min_size: is_graph(len(labels), edges) and max(labels) < len(labels),
     parts=LABELS,
     hints=[
         "Rebuild the components in a new segedu.UnionFind: join each node to the first node with its label.",
