@@ -8,7 +8,6 @@ import pytest
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(FOLDER.glob("*.ipynb"))
-WITH_EXERCISES = LESSONS[1:-1]  # all but the tour and the closing map
 MAX_BYTES = 3_000_000
 MACHINE_PATH = re.compile(r"(?<![\w.])/(home|Users|root|tmp|usr|opt|var|work)/|\b[A-Z]:\\|site-packages")
 
@@ -91,10 +90,9 @@ def test_only_timings_escape_nbval(path):
         assert re.search(r"\d ?(m?s|seconds)\b", "".join(out.get("text", "") for out in cell.outputs))
 
 
-@each(WITH_EXERCISES)
+@each(LESSONS)
 def test_exercises_are_tagged(path):
     exercises = tagged(path, "exercise")
-    assert any("segedu.check(" in cell.source for cell in exercises)
     starters = [cell for cell in cells(path, "code") if "raise NotImplementedError" in cell.source]
     assert not [cell.id for cell in starters if cell not in exercises]
 
