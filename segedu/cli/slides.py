@@ -15,6 +15,7 @@ def register(commands: Commands) -> None:
         "slides",
         help="make slides from the lessons, or from your own notebooks",
         description="Make one page of slides from each notebook, with the outputs that it was saved with. "
+        "From the whole course, also make one for each of the two lectures. "
         "A page needs no network and no other file.",
     )
     parser.add_argument(
@@ -32,20 +33,30 @@ def register(commands: Commands) -> None:
 def run(args: argparse.Namespace) -> int:
     extras.require("site", "making slides")
     notebooks = [path for name in args.notebooks or [originals()] for path in notebooks_named(name)]
-    pages = [Path(args.output, f"{path.stem}.html") for path in notebooks]
+    from segedu.course import slides
+    from segedu.course.slides.lectures import LECTURES, lessons_of
+
+    stems = {path.stem for path in notebooks}
+    lectures = [name for name in LECTURES if lessons_of(name) <= stems and name not in stems]
+    pages = {name: Path(args.output, f"{name}.html") for name in [*stems, *lectures]}
     check_can_make(Path(args.output))
     check_distinct(
         [Input(str(path), str(path)) for path in notebooks],
-        [(page, f"the slides of {str(path)!r}") for page, path in zip(pages, notebooks, strict=True)],
+        [(pages[path.stem], f"the slides of {str(path)!r}") for path in notebooks]
+        + [(pages[name], f"the slides of {name}") for name in lectures],
     )
-    from segedu.course.slides import deck
 
-    for path, page in zip(notebooks, pages, strict=True):
-        contents = deck(path).encode()
+    def save(contents: str, source: str, page: Path) -> None:
         resolved(args.output).mkdir(parents=True, exist_ok=True)
         with writing(page) as file:
-            file.write(contents)
-        console.say(f"{path.name} -> {page}")
+            file.write(contents.encode())
+        console.say(f"{source} -> {page}")
+
+    for path in notebooks:
+        save(slides.deck(path), path.name, pages[path.stem])
+    for name in lectures:
+        chosen = slides.lecture_slides(name, notebooks)
+        save(slides.page(name, chosen), f"{len(chosen)} slides from those lessons", pages[name])
     return 0
 
 

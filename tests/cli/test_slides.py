@@ -5,6 +5,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from segedu.course.slides.lectures import LECTURES, Sections, lessons_of
+
 
 def test_a_teachers_own_notebook_needs_no_slide_types(run):
     cells = ["# One", "![photo](a.png)", "## Two", "costs $x < y$"]
@@ -45,3 +47,20 @@ def test_refusals(refused, monkeypatch):
     refused("site other", "holds other files")
     monkeypatch.setitem(sys.modules, "sphinx_revealjs", None)
     refused("slides", 'pip install ".[site]"')
+
+
+def test_a_lecture_follows_a_teachers_edits(run):
+    """Lessons in outline: each holds only what lecture 2 takes from it, and one slide that it leaves."""
+    Path("mine").mkdir()
+    for lesson in lessons_of("lecture-2"):
+        taken = [
+            item for item in LECTURES["lecture-2"] if isinstance(item, Sections) and item.lesson == lesson
+        ]
+        headings = [heading for item in taken for heading in item.headings if heading != "Two operations"]
+        cells = [new_markdown_cell(f"## {heading}\n\nIn my words") for heading in [*headings, "Left out"]]
+        nbformat.write(new_notebook(cells=cells), f"mine/{lesson}.ipynb")
+    outcome = run("slides mine")
+    assert [name for name in outcome.changed if "lecture" in name] == ["segedu-slides/lecture-2.html"]
+    assert "'Two operations', which 05-union-find.ipynb lacks" in outcome.err[0]
+    page = Path("segedu-slides/lecture-2.html").read_text(encoding="utf-8")
+    assert "In my words" in page and "Left out" not in page

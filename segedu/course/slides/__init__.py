@@ -7,6 +7,7 @@ the slides show the outputs that the notebook was saved with.
 import html
 import re
 import warnings
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -16,6 +17,7 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from segedu.course.slides.cells import render
+from segedu.course.slides.lectures import assemble, lessons_of
 from segedu.course.slides.outline import Slide, outline
 
 REVEAL = "sphinx_revealjs", "_static/revealjs"
@@ -36,10 +38,21 @@ def deck(path: Path) -> str:
     slides = outline(read_notebook(path).cells)
     if not slides:
         raise ValueError(f"{str(path)!r} has no cell to show")
+    return page(path.stem, [(slide, path) for slide in slides])
+
+
+def lecture_slides(lecture: str, paths: Iterable[Path]) -> list[tuple[Slide, Path]]:
+    """`paths` must include the lessons that the lecture draws on, which may be a teacher's edited copies."""
+    needed = [path for path in paths if path.stem in lessons_of(lecture)]
+    return assemble(lecture, {path.stem: (path, outline(read_notebook(path).cells)) for path in needed})
+
+
+def page(title: str, slides: list[tuple[Slide, Path]]) -> str:
+    """Each slide comes with its notebook, beside which its pictures are looked for."""
     return Template(asset(OWN, "deck.html")).substitute(
-        title=html.escape(path.stem),
+        title=html.escape(title),
         license=asset(REVEAL, "LICENSE"),
-        slides="\n".join(section(slide, number, path) for number, slide in enumerate(slides, 1)),
+        slides="\n".join(section(slide, number, path) for number, (slide, path) in enumerate(slides, 1)),
         reveal_style=asset(REVEAL, "dist/reveal.css"),
         code_style=HtmlFormatter().get_style_defs(".highlight"),
         style=asset(OWN, "deck.css"),
