@@ -74,6 +74,23 @@ def test_importing_loads_nothing_heavy_and_starts_no_thread():
     assert run_python(code) == "set() 1"
 
 
+def test_arrays_and_check_need_only_numpy():
+    code = """
+        import sys
+
+        absent = "PIL matplotlib tqdm psutil numba tifffile imagecodecs IPython nbformat pygments"
+        sys.modules.update(dict.fromkeys(absent.split()))
+        import segedu
+
+        image, truth = segedu.scene("shapes")
+        for method in "kmeans", "slic", "slic_global", "felzenszwalb", "merge_regions":
+            result = getattr(segedu, method)(image[::8, ::8], *[4][: method != "merge_regions"])
+            result.overlay(), result.highlight(0), result.mean_colors()
+        segedu.check("find-root", lambda parent, item: parent[item])
+    """
+    assert "find-takes-one-step" in run_python(code)
+
+
 def test_only_code_under_fast_imports_numba_or_other_compiled_code():
     def is_compiled(parts):
         return bool({"fast", "numba", "llvmlite"} & set(parts))

@@ -3,26 +3,33 @@
 import io
 import logging
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, TypeAlias
-
-from PIL import Image, UnidentifiedImageError
+from typing import IO, TYPE_CHECKING, TypeAlias, TypeGuard, Union
 
 from segedu.images.checks import MAX_PIXELS
 from segedu.runtime.loading import no_fork
 
-Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Image.Image
+if TYPE_CHECKING:
+    from PIL import Image
+
+Source: TypeAlias = Union[str, os.PathLike[str], IO[bytes], "Image.Image"]
 
 HEIC_SIGNATURES = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftyphevx", b"ftypmif1", b"ftypmsf1")
 WARNINGS_LOCK = threading.RLock()
 
 
+def is_pillow(image: object) -> TypeGuard["Image.Image"]:
+    """Nothing is a Pillow image before Pillow has been imported, so this need not import it."""
+    return isinstance(image, getattr(sys.modules.get("PIL.Image"), "Image", ()))
+
+
 def is_source(image: object) -> bool:
     """Whether `image` is a file in some form, rather than numbers."""
-    return isinstance(image, str | os.PathLike | Image.Image) or hasattr(image, "read")
+    return isinstance(image, str | os.PathLike) or is_pillow(image) or hasattr(image, "read")
 
 
 @contextmanager
@@ -60,8 +67,10 @@ def first_bytes(file: IO[bytes], count: int) -> bytes:
     return start
 
 
-def open_picture(file: IO[bytes]) -> Image.Image:
+def open_picture(file: IO[bytes]) -> "Image.Image":
     """Read the header of an image file, and leave its pixels for later."""
+    from PIL import Image
+
     header = first_bytes(file, 12)
     if not header:
         raise ValueError("the file is empty")
@@ -89,11 +98,13 @@ def name_of(source: Source) -> str:
     name = source if is_path else getattr(source, "filename", None) or getattr(source, "name", None)
     if isinstance(name, str | os.PathLike):
         return repr(os.fspath(name))
-    return "the Pillow image" if isinstance(source, Image.Image) else "the open file"
+    return "the Pillow image" if is_pillow(source) else "the open file"
 
 
 def cause_of(error: Exception) -> str:
     """Return, in one line, what went wrong in reading a file."""
+    from PIL import Image, UnidentifiedImageError
+
     if isinstance(error, UnidentifiedImageError):
         return "it is not an image, is damaged, or is in a format that Pillow does not read"
     if isinstance(error, Image.DecompressionBombError):

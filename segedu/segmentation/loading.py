@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from segedu.images.files import cause_of, open_picture
+from segedu.images.opening import cause_of, open_picture
 from segedu.runtime.writing import FilePath
 from segedu.segmentation.reference import Labels
 

@@ -5,16 +5,23 @@ import numpy as np
 Color = str | tuple[int, int, int]
 
 CHECKS = np.array([[170] * 3, [205] * 3], np.uint8)  # two grays that stand for nothing, as in image editors
+NAMED = {"yellow": (255, 255, 0), "red": (255, 0, 0), "cyan": (0, 255, 255)}  # these need no Pillow
 
 
 def as_color(color: Color) -> np.ndarray:
     """A name, "#rrggbb" or three numbers in 0..255, as uint8 R, G, B."""
-    from PIL import ImageColor
-
-    rgb = np.asarray(ImageColor.getcolor(color, "RGB") if isinstance(color, str) else color)
+    rgb = np.asarray(_named(color) if isinstance(color, str) else color)
     if rgb.shape != (3,) or rgb.dtype.kind not in "iu" or rgb.min() < 0 or rgb.max() > 255:
         raise ValueError(f"color must be a name such as 'red', or three integers in 0..255, not {color!r}")
     return rgb.astype(np.uint8)
+
+
+def _named(color: str) -> object:
+    if color in NAMED:
+        return NAMED[color]
+    from PIL import ImageColor
+
+    return ImageColor.getcolor(color, "RGB")
 
 
 def checkered(picture: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
