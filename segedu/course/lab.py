@@ -11,7 +11,7 @@ from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
 
-from segedu.course.lessons import TOUR, notebooks_in, originals
+from segedu.course.lessons import TOUR, notebooks_in, originals, students_copy
 
 NEWS = "@jupyterlab/apputils-extension:announcements"
 
@@ -29,7 +29,7 @@ def trust_originals() -> None:
     """Let saved players run. A signature covers exact contents, so no altered notebook gains trust."""
     notary = NotebookNotary()
     for path in notebooks_in(originals()):
-        notary.sign(nbformat.read(path, as_version=4))
+        notary.sign(nbformat.reads(students_copy(path).decode(), as_version=4))
     notary.store.close()
 
 

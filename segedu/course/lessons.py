@@ -1,9 +1,11 @@
 """Where the lessons are, and copying them without touching anyone's work."""
 
+import json
 import os
 from pathlib import Path
 from typing import NamedTuple
 
+from segedu.course.predictions import for_jupyter
 from segedu.runtime.writing import writing
 
 TOUR = "00-tour.ipynb"
@@ -30,11 +32,19 @@ def notebooks_in(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*.ipynb"))
 
 
+def students_copy(original: Path) -> bytes:
+    """A lesson with its answers out of sight, and any other file as it is."""
+    if original.suffix != ".ipynb":
+        return original.read_bytes()
+    notebook = for_jupyter(json.loads(original.read_bytes()))
+    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
+
+
 def copy_course(folder: Path) -> Copied:
     """Give `folder` each lesson and solution that it lacks. Whatever is there already stays as it is."""
     source, copied = originals(), Copied([], [], [])
     for original in [*notebooks_in(source), *sorted(source.glob("solutions/[!.]*.*"))]:
-        name, contents = original.relative_to(source), original.read_bytes()
+        name, contents = original.relative_to(source), students_copy(original)
         target = folder / name
         if not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)

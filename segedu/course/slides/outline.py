@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
+from segedu.course.predictions import unfolded
+
 
 class Slide(NamedTuple):
     parts: list[list[NotebookNode]]  # each part after the first waits for a key
@@ -20,6 +22,7 @@ def slide_type(cell: NotebookNode) -> str:
 def outline(cells: Iterable[NotebookNode]) -> list[Slide]:
     slides: list[Slide] = []
     for cell in cells:
+        cell.source = unfolded(cell.source)
         kind = slide_type(cell)
         if kind == "skip" or not cell.source.strip():
             continue
