@@ -64,6 +64,7 @@ def watched(
 def is_library(filename: str) -> bool:
     """Whether code from this file is Python's, segedu's or another package's."""
     installed = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    installed.append(os.path.dirname(traceback.__file__))  # in a browser, the standard library is a zip file
     return filename.startswith((*filter(None, installed), str(Path(__file__).parents[1]) + os.sep, "<frozen"))
 
 

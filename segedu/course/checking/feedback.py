@@ -124,7 +124,7 @@ def _assignment(name: str, value: Any) -> str:
     """A line of Python, to be pasted into a cell."""
     if not isinstance(value, np.ndarray):
         return textwrap.fill(f"{name} = {value!r}", WIDTH, subsequent_indent=" " * (len(name) + 4))
-    dtype = "" if value.dtype in (np.float64, np.int64) else f", np.{value.dtype}"
+    dtype = "" if value.dtype in (np.float64, np.int64, np.intp) else f", np.{value.dtype}"
     return _beside(f"{name} = np.array(", _table(value, str)) + f"{dtype})"
 
 

@@ -4,9 +4,8 @@ import ast
 import re
 import symtable
 from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
 from typing import NamedTuple
-
-from IPython.core.inputtransformer2 import TransformerManager
 
 PYTHON_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")  # the rest of such a cell is ordinary code
 
@@ -57,6 +56,10 @@ def _as_python(cell: str) -> str:
     try:
         ast.parse(cell)
     except SyntaxError:
+        if not find_spec("IPython"):  # in a browser
+            raise
+        from IPython.core.inputtransformer2 import TransformerManager
+
         return TransformerManager().transform_cell(PYTHON_MAGIC.sub("#", cell))
     return cell
 
