@@ -1,15 +1,19 @@
-"""Sphinx's settings for ``segedu site``. The source folder is the whole clone, so links work as on disk."""
+"""What the manual adds to the site's settings. The whole clone is the source, so links work as on disk."""
 
 import re
 from pathlib import Path
 
 from sphinx.application import Sphinx
 
+from segedu.course.site import conf
+from segedu.course.site.conf import *  # noqa: F403
+
 CLONE = Path(__file__).resolve().parent.parent
 SOLUTIONS = CLONE / "notebooks" / "solutions"
 FIRST_PAGES = [
     "getting-started",
     "exercises",
+    "browser",
     "teaching",
     "homework",
     "watching",
@@ -18,33 +22,9 @@ FIRST_PAGES = [
     "reference",
 ]
 
-project = html_title = "segedu"
 root_doc = "tutorial/index"
+exclude_patterns = [".*"]
 include_patterns = ["README.md", "CHANGELOG.md", "tutorial/**.md", "notebooks/*.ipynb"]
-extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
-
-myst_enable_extensions = ["dollarmath"]
-myst_dmath_double_inline = True
-myst_heading_anchors = 4
-nb_execution_mode = "off"  # the lessons are saved with their outputs
-nb_merge_streams = True
-# Sliders need a kernel, and their scripts would come from the network. They leave a picture behind.
-nb_ipywidgets_js: dict[str, dict[str, str]] = {}
-nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
-suppress_warnings = ["mystnb.unknown_mime_type"]
-
-html_theme = "furo"
-html_copy_source = html_show_copyright = html_use_index = False
-html_show_search_summary = False  # a browser may not fetch the pages from disk to quote them
-
-STYLE = """
-@media (min-width: 97em) { html { font-size: 100%; } }
-@media (min-width: 67em) { .content { width: min(56em, 100vw - 23em); } }
-@media (min-width: 67em) { .sidebar-drawer { width: calc(50% - 31em); } }
-@media (min-width: 82em) { .content { width: min(56em, 100vw - 38em); } }
-div.cell_output .text_html pre { font-size: var(--code-font-size); }
-div.cell_output img { height: auto !important; }
-"""
 
 
 def contents(caption: str, pages: list[Path]) -> str:
@@ -82,15 +62,7 @@ def mend_folder_links(app: Sphinx, name: str, source: list[str]) -> None:
     source[0] = re.sub(r"\[([^][\n]+)\]\(([\w./-]+/)\)", mended, source[0])
 
 
-def add_files(app: Sphinx, error: Exception | None) -> None:
-    if error is None:
-        door = f'<!doctype html><meta http-equiv="refresh" content="0; url={root_doc}.html">'
-        (app.outdir / "index.html").write_text(door, encoding="utf-8")
-        (app.outdir / "_static" / "segedu.css").write_text(STYLE, encoding="utf-8")
-
-
 def setup(app: Sphinx) -> None:
-    app.add_css_file("segedu.css", priority=900)
+    conf.setup(app)
     app.connect("source-read", add_contents)
     app.connect("source-read", mend_folder_links)
-    app.connect("build-finished", add_files)

@@ -6,7 +6,7 @@ from segedu.cli.parsing import UsageError
 
 MODULES = {
     "notebooks": ["jupyterlab", "ipykernel", "nbclient"],
-    "site": ["furo", "myst_nb", "nbconvert", "sphinx-mathjax-offline", "sphinx_revealjs"],
+    "site": ["furo", "myst_nb", "nbconvert", "platformdirs", "sphinx-mathjax-offline", "sphinx_revealjs"],
 }
 
 
