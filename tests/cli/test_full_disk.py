@@ -66,7 +66,7 @@ def test_a_page_that_sphinx_cannot_write_fails_the_site(run):
     Path("tutorial/conf.py").write_text("templates_path = ['.']")
     Path("tutorial/page.html").write_text("{{ 'x' * 1000000 }}")
     Path("index.rst").write_text("Title\n=====\n")
-    assert run("site whole").status == 0
+    assert run("site whole --no-editors").status == 0
     with files_of_at_most(1_000_000 - 3):
-        outcome = run("site short")
+        outcome = run("site short --no-editors")
     assert (outcome.status, outcome.changed) == (1, []) and "File too large" in outcome.err[-2]

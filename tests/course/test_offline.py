@@ -1,11 +1,14 @@
 """The site and the slides, built by their commands and opened from disk in a browser with no network."""
 
-import contextlib
+import io
+import re
 from urllib.parse import unquote, urlsplit
 
 import nbformat
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from PIL import Image
 
 from segedu.cli import main
 from tests.display.conftest import browser  # noqa: F401
@@ -20,14 +23,6 @@ WALK = f"""() => Reveal.getSlides().flatMap((slide, index) => {{
   const faults = ({ILLEGIBLE})(slide, 18).concat(views.filter(([top, bottom]) => bottom - top > 706));
   return faults.map((fault) => `slide ${{index + 1}}: ${{fault}}`);
 }})"""
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    with contextlib.chdir(ROOT):
-        assert main(["site", str(folder)]) == 0
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +67,7 @@ def test_every_page_of_the_site_works_offline(site, page):
         page.evaluate("window.MathJax?.startup?.promise")
         assert page.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0, path.name
         n_formulas += page.locator("mjx-container").count()
+        page.evaluate("for (const fold of document.querySelectorAll('details.answer')) fold.open = true")
         for holder in page.locator(".segedu-player").all():
             holder.locator("iframe").evaluate("frame => frame.scrollIntoView({behavior: 'instant'})")
             holder.locator("img").wait_for(state="hidden")  # the player has started
@@ -85,6 +81,32 @@ def test_the_front_door_leads_to_a_search_that_works(site, page):
     page.fill(".sidebar-search", "compactness")
     page.keyboard.press("Enter")
     page.locator("#search-results a[href*='04-slic.html']").first.wait_for()
+
+
+def test_a_search_puts_the_lesson_on_its_subject_first_and_quotes_it(site, page):
+    page.goto((site / "search.html").as_uri() + "?q=k-means")
+    first = page.locator("#search-results li").first
+    assert "02-kmeans" in first.locator("a").get_attribute("href")
+    assert "k-means" in first.locator("> span").text_content().lower()
+
+
+def test_a_lesson_from_disk_has_dark_listings_and_says_how_to_serve_it(site, page):
+    page.emulate_media(color_scheme="dark")
+    page.goto((site / "notebooks" / "02-kmeans.html").as_uri())
+    assert re.search("http.server|without editors", page.locator("#about-editors").text_content())
+    assert page.locator(".tag_exercise").first.is_visible()
+    listing = Image.open(io.BytesIO(page.locator(".text_html > pre:visible").first.screenshot()))
+    assert np.median(listing.convert("L")) < 60
+
+
+@pytest.mark.parametrize("width", [390, 320])
+def test_on_a_phone_a_formula_fits_or_says_that_it_scrolls(site, page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((site / "notebooks" / "03-superpixels.html").as_uri())
+    page.locator("div.math[style*='font-size']").first.wait_for(state="attached")
+    cut = "all => all.filter(each => each.getBoundingClientRect().right > innerWidth - 14).length"
+    assert page.locator(".math:not(.too-wide) mjx-math").evaluate_all(cut) == 0
+    assert page.locator(".too-wide").count() <= (width < 390)
 
 
 def open_deck(page, path):
