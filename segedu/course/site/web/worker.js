@@ -23,6 +23,8 @@ async function load() {
     download("numpy.zip"),
     download("segedu.zip"),
   ]);
+  // WebKit ends a worker only when it next runs JavaScript. Looking at this buffer makes Python do so often.
+  python.setInterruptBuffer(new Uint8Array(1));
   const extractDir = python.runPython("import site; site.getsitepackages()[0]");
   for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir });
   return { python, session: python.pyimport("segedu.course.site.session") };
