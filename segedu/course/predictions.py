@@ -43,7 +43,11 @@ def for_jupyter(notebook: Notebook) -> Notebook:
             if _is_prose(cell):
                 cell["source"] = OPENING + _without_heading(cell) + CLOSING
             elif cell["cell_type"] == "code":
-                cell.update(outputs=[], execution_count=None)
+                cell["outputs"] = []
+    for cell in notebook["cells"]:  # or the cells that an answer needs would seem to have been run
+        for numbered in cell, *cell.get("outputs", []):
+            if "execution_count" in numbered:
+                numbered["execution_count"] = None
     return notebook
 
 

@@ -27,6 +27,6 @@ def to_download(notebook: Notebook) -> Notebook:
     for cell in notebook["cells"]:
         cell["source"] = text_of(cell)
         if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
+            cell["outputs"] = []
     notebook["metadata"].pop("widgets", None)
     return notebook
