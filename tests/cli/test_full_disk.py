@@ -63,7 +63,7 @@ def test_a_page_that_sphinx_cannot_write_fails_the_site(run):
     Path("notebooks").mkdir()
     Path("notebooks/00-tour.ipynb").touch()
     # The theme pads the page, so that it is the only file over the limit.
-    Path("tutorial/conf.py").write_text("templates_path = ['.']")
+    Path("tutorial/conf.py").write_text("templates_path = ['.']\nsource_suffix = '.rst'")
     Path("tutorial/page.html").write_text("{{ 'x' * 1000000 }}")
     Path("index.rst").write_text("Title\n=====\n")
     assert run("site whole --no-editors").status == 0

@@ -90,7 +90,8 @@ def add_files(app: Sphinx, error: Exception | None) -> None:
 
 
 def add_static(app: Sphinx, *_: Any) -> None:
-    app.config.html_static_path += [str(WEB / "static"), *filter(None, [app.config.editors])]
+    folders = [*app.config.html_static_path, str(WEB / "static"), app.config.editors]
+    app.config.html_static_path = list(filter(None, folders))
     app.config.exclude_patterns = []  # the sources have been found, and it would apply to these files too
 
 

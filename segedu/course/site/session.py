@@ -16,15 +16,17 @@ from typing import Any
 
 import numpy as np
 
-import segedu
+from segedu.course.checking.checker import check
 from segedu.course.checking.feedback import Feedback
 from segedu.course.homework.definitions import Code, Statement
 from segedu.course.site import canvas
+from segedu.display import show
+from segedu.images import SAMPLES
+from segedu.segmentation import Segmentation
 
 MOST_PRINTED, MOST_PICTURES = 20_000, 24  # in one run; more would freeze the page
 LASTING = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AugAssign)
 BY_BUTTON = re.compile(r"give check hint=\d+")
-check = segedu.check
 
 
 class Run:
@@ -46,6 +48,7 @@ class Run:
         """`page` can `write` text, `draw` a picture and `decode` a photo."""
         self.page, self.n_pictures = page, 0
         sys.modules["segedu.display.drawing"] = canvas
+        segedu = sys.modules["segedu"]  # as the cells see it
         vars(segedu).update(check=self._check, sample=self._sample, load_image=self._load_image)
         for name, cell in zip(self.names, self.cells, strict=True):  # for tracebacks, and for `check`
             linecache.cache[name] = (0, None, (cell["source"] + "\n").splitlines(keepends=True), name)
@@ -126,7 +129,7 @@ class Run:
 
     def _display(self, *values: Any) -> None:
         for value in values:
-            value = segedu.show.image(value) if isinstance(value, segedu.Segmentation) else value
+            value = show.image(value) if isinstance(value, Segmentation) else value
             if isinstance(value, canvas.Figure):
                 for panel in value.panels[: max(MOST_PICTURES - self.n_pictures, 0)]:
                     pixels, self.n_pictures = canvas.pixels_of(panel), self.n_pictures + 1
@@ -136,8 +139,8 @@ class Run:
 
     def _sample(self, name: str = "flower") -> np.ndarray:
         """A chosen picture is cut to the sample's shape, on which the cell may rely."""
-        if name not in segedu.SAMPLES:
-            raise ValueError(f"there is no sample named {name!r}; choose from {', '.join(segedu.SAMPLES)}")
+        if name not in SAMPLES:
+            raise ValueError(f"there is no sample named {name!r}; choose from {', '.join(SAMPLES)}")
         photo = canvas.array_of(self.page.decode(name))
         is_gray = (photo == photo[..., :1]).all()
         if self.page.hasChoice:
