@@ -6,11 +6,12 @@ from pathlib import Path
 from segedu.cli import console, extras
 from segedu.cli.parsing import Commands, checking_usage
 from segedu.cli.paths import check_can_make
+from segedu.course.colab import checked_source
 from segedu.course.lessons import TOUR, Copied, copy_course
 from segedu.runtime import checks
 from segedu.runtime.writing import resolved
 
-USUAL_FOLDER = "segedu-course"
+USUAL_FOLDER, COLAB_FOLDER = "segedu-course", "segedu-colab"
 
 
 def register(commands: Commands) -> None:
@@ -27,6 +28,7 @@ def register(commands: Commands) -> None:
         help=f"your folder (default: {USUAL_FOLDER}, or the current folder if it holds the tour)",
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    add_colab_option(parser, f"only make copies for Google Colab (default DIR: {COLAB_FOLDER})")
     parser.add_argument("--no-browser", action="store_true", help="only print JupyterLab's address")
     parser.add_argument("--port", type=int, metavar="N", help="JupyterLab's port (default: a free one)")
     parser.add_argument(
@@ -35,7 +37,23 @@ def register(commands: Commands) -> None:
     parser.set_defaults(run=run)
 
 
+def add_colab_option(parser: argparse.ArgumentParser, purpose: str) -> None:
+    def source(given: str) -> str:
+        with checking_usage():
+            return checked_source(given)
+
+    how = "; the first cell installs segedu from this wheel or git address"
+    parser.add_argument("--colab", type=source, metavar="SOURCE", help=purpose + how)
+
+
 def run(args: argparse.Namespace) -> int:
+    if args.colab:
+        folder = resolved(args.folder or COLAB_FOLDER)
+        check_can_make(folder)
+        report(copied := copy_course(folder, args.colab), folder)
+        if any(name.suffix == ".ipynb" for name in copied.kept):
+            console.note("warning: a notebook that was kept may not install from this address")
+        return 0
     # A second course inside the first would look to a student as if their work were lost.
     folder = resolved(args.folder or ("." if Path(TOUR).exists() else USUAL_FOLDER))
     check_can_make(folder)

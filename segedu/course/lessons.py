@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from segedu.course.colab import with_install_cell
 from segedu.course.predictions import for_jupyter
 from segedu.runtime.writing import writing
 
@@ -40,11 +41,13 @@ def students_copy(original: Path) -> bytes:
     return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
 
 
-def copy_course(folder: Path) -> Copied:
+def copy_course(folder: Path, colab_source: str | None = None) -> Copied:
     """Give `folder` each lesson and solution that it lacks. Whatever is there already stays as it is."""
     source, copied = originals(), Copied([], [], [])
     for original in [*notebooks_in(source), *sorted(source.glob("solutions/[!.]*.*"))]:
         name, contents = original.relative_to(source), students_copy(original)
+        if colab_source and original.suffix == ".ipynb":
+            contents = with_install_cell(contents, colab_source)
         target = folder / name
         if not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)
