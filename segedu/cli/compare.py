@@ -12,7 +12,7 @@ from segedu.cli.formats import PICTURE_FORMATS, write_picture
 from segedu.cli.meter import Meter
 from segedu.cli.methods import METHODS, add_speed_options, apply_speed_options
 from segedu.cli.parsing import Commands, checking_usage
-from segedu.cli.paths import IMAGE_HELP, SAMPLE_PREFIX, check_distinct, input_named
+from segedu.cli.paths import IMAGE_HELP, SAMPLE_PREFIX, Files, check_distinct, input_named
 from segedu.cli.pictures import LARGEST, MEAN_COLORS, OVERLAY, Picture, draw
 from segedu.cli.reading import add_reading_options, as_read, check_reading_options, other_inputs, read
 from segedu.images import Raster, to_8bit
@@ -36,6 +36,7 @@ def register(commands: Commands) -> None:
         "image",
         nargs="?",
         default=f"{SAMPLE_PREFIX}coffee",
+        action=Files,
         metavar="IMAGE",
         help=f"{IMAGE_HELP} (default: %(default)s)",
     )

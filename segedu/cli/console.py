@@ -4,6 +4,8 @@ import contextlib
 import sys
 import unicodedata
 
+from segedu.runtime.spelling import spelled
+
 
 class OutputClosed(Exception):
     """Standard output takes no more. This is no `OSError`, because no image is to blame."""
@@ -15,7 +17,7 @@ def say(line: str) -> None:
 
 def write(text: str) -> None:
     try:
-        print(text, end="", flush=True)
+        print(spelled(text), end="", flush=True)
     except OSError as cause:
         raise OutputClosed(f"cannot write to standard output: {describe(cause)}") from cause
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from segedu.cli import console
 from segedu.cli.parsing import Commands, checking_usage
-from segedu.cli.paths import Input, check_distinct
+from segedu.cli.paths import Files, Input, check_distinct
 from segedu.cli.verify import STATUS, reader_may_leave
 from segedu.conformance.comparing import compare
 from segedu.evaluation.partitions import percent
@@ -25,7 +25,9 @@ def register(commands: Commands) -> None:
         epilog=f"Exit status: 0 for the same partition, {STATUS['wrong']} for different ones.",
     )
     for name in "AB":
-        parser.add_argument(name.lower(), metavar=name, help="a .npy, .png, .csv or .txt label map")
+        parser.add_argument(
+            name.lower(), action=Files, metavar=name, help="a .npy, .png, .csv or .txt label map"
+        )
     parser.add_argument("-o", "--output", metavar="OUT", help="draw both maps and their difference: a .png")
     parser.add_argument("--json", action="store_true", help="print the comparison as JSON")
     parser.set_defaults(run=run)

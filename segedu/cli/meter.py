@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from segedu.cli import console
 from segedu.runtime import progress
@@ -21,6 +21,7 @@ class Meter:
         self._latest = ("", 0, 0)
         self._said_compiling = False
         self._drawing = threading.Lock()
+        self._erase_bar: Callable[[], None] | None = None  # by tqdm: Windows' old console shows escape codes
         self._on_terminal = bool(sys.stderr and sys.stderr.isatty())
 
     @contextlib.contextmanager
@@ -45,8 +46,8 @@ class Meter:
         with self._drawing:
             if not self._said_compiling:
                 self._said_compiling = True
-                if self._on_terminal:
-                    print("\r\x1b[K", end="", file=sys.stderr)  # erase the bar, if there is one
+                if self._erase_bar:
+                    self._erase_bar()
                 console.note("compiling the fast code; later runs reuse it")
 
     def _log_lines(self, finished: threading.Event) -> None:
@@ -68,4 +69,6 @@ class Meter:
                 bar.bar_format = "{desc}" + gauge + " [{elapsed}]"
                 with self._drawing:
                     bar.refresh()
+                    self._erase_bar = bar.clear
                 finished.wait(REDRAW)
+            self._erase_bar = None

@@ -25,7 +25,7 @@ def add_option(group: argparse._ArgumentGroup, function: Callable[..., Any], nam
         extra = {"action": argparse.BooleanOptionalAction}
     elif name == "init":
         extra = {"type": name_or_centers, "metavar": "START"}
-        text += " Write k-means++, random, or centers such as '20,0,0; 80,10,-30'."
+        text += ' Write k-means++, random, or centers such as "20,0,0; 80,10,-30".'
     elif name == "markers":
         extra = {"metavar": "FILE"}
         text = "A picture with a few dots or strokes painted on it. Each color grows into one segment."
@@ -62,4 +62,4 @@ def name_or_centers(text: str) -> str | list[list[float]]:
     try:
         return [[float(number) for number in row] for row in rows]
     except ValueError:
-        raise argparse.ArgumentTypeError(f"write centers as '20,0,0; 80,10,-30', not {text!r}") from None
+        raise argparse.ArgumentTypeError(f'write centers as "20,0,0; 80,10,-30", not {text!r}') from None

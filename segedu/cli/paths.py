@@ -1,10 +1,12 @@
 """Which files a command reads, and whether it is safe to write the ones it means to."""
 
+import argparse
+import glob
 import os
 import unicodedata
 from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from segedu.cli.parsing import UsageError
 from segedu.images.samples import PHOTOS, SAMPLES
@@ -17,6 +19,27 @@ IMAGE_HELP = f"an image file, or {SAMPLE_PREFIX}NAME for one of {', '.join(SAMPL
 class Input(NamedTuple):
     name: str  # as typed
     path: str
+
+
+class Files(argparse.Action):
+    """For an argument that names files to read. Windows' shells leave ``*`` and ``?`` to the program."""
+
+    def __call__(self, parser: object, args: argparse.Namespace, given: Any, flag: object = None) -> None:
+        if isinstance(given, list):
+            setattr(args, self.dest, [name for word in given for name in matches(word)])
+            return
+        name, *others = matches(given)
+        if others:
+            raise argparse.ArgumentError(self, f"{given!r} matches {len(others) + 1} files; name one")
+        setattr(args, self.dest, name)
+
+
+def matches(word: str) -> list[str]:
+    """The files that fit a pattern, in order, or else the word itself. Brackets are plain letters."""
+    path = os.path.expanduser(word)
+    if not {"*", "?"} & set(word) or os.path.lexists(path):
+        return [word]
+    return sorted(glob.glob(path.replace("[", "[[]"))) or [word]
 
 
 def input_named(name: str) -> Input:

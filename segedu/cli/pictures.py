@@ -34,7 +34,7 @@ def add_picture_options(parser: argparse.ArgumentParser, default: Picture) -> No
     chosen: dict[str, Any] = {"type": label_list, "metavar": "LABELS"}
     one.add_argument("--highlight", **chosen, help="segments such as 3 or 3,7,8, with the rest dimmed")
     one.add_argument("--cut-out", **chosen, help="segments such as 3 or 3,7,8, with the rest clear")
-    group.add_argument("--color", help="of the lines of --overlay or --highlight: a name or '#rrggbb'")
+    group.add_argument("--color", help='of the lines of --overlay or --highlight: a name or "#rrggbb"')
     group.add_argument(
         "--size",
         type=int,
@@ -80,7 +80,7 @@ def checked_color(color: str) -> str:
     try:
         as_color(color)
     except ValueError:
-        raise UsageError(f"--color must be a name such as red, or '#rrggbb', not {color!r}") from None
+        raise UsageError(f'--color must be a name such as red, or "#rrggbb", not {color!r}') from None
     return color
 
 

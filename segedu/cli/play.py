@@ -9,7 +9,7 @@ from segedu.cli.meter import Meter
 from segedu.cli.methods import add_method_parsers
 from segedu.cli.options import in_option_names
 from segedu.cli.parsing import Commands, checking_usage
-from segedu.cli.paths import IMAGE_HELP, check_distinct, input_named
+from segedu.cli.paths import IMAGE_HELP, Files, check_distinct, input_named
 from segedu.cli.reading import as_read, check_reading_options, other_inputs, read
 from segedu.display.film import MAX_STEPS
 from segedu.display.player import FORMATS, MAX_PIXELS, USUAL_PIXELS, play
@@ -24,7 +24,7 @@ def register(commands: Commands) -> None:
     )
     for _, parser in add_method_parsers(methods):
         parser.usage = "%(prog)s IMAGE -o OUT [options]"
-        parser.add_argument("image", metavar="IMAGE", help=IMAGE_HELP)
+        parser.add_argument("image", action=Files, metavar="IMAGE", help=IMAGE_HELP)
         parser.add_argument(
             "-o", "--output", required=True, metavar="OUT", help="a .html player, a .gif, or a .png filmstrip"
         )

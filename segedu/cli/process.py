@@ -8,17 +8,19 @@ import signal
 import sys
 from collections.abc import Iterator
 
+from segedu.runtime import spelling
 from segedu.runtime.writing import discard_drafts
 
 
 @contextlib.contextmanager
 def owned() -> Iterator[None]:
-    """Stop at once on Ctrl-C, print any file name, and start and exit quickly."""
+    """Stop at once on Ctrl-C, print any symbol or file name, and start and exit quickly."""
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:  # a shell shields its background jobs
             signal.signal(number, stop)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=spelling.ERRORS)
     gc.set_threshold(200_000)  # loading numba makes many objects and little garbage, so look for it rarely
     try:
         yield

@@ -11,7 +11,7 @@ from segedu.cli.jobs import Job, plan_jobs
 from segedu.cli.meter import Meter
 from segedu.cli.methods import Settings, add_method_parsers, add_speed_options, apply_speed_options
 from segedu.cli.parsing import Commands, checking_usage
-from segedu.cli.paths import IMAGE_HELP
+from segedu.cli.paths import IMAGE_HELP, Files
 from segedu.cli.pictures import Picture, add_picture_options, chosen_picture, draw
 from segedu.cli.reading import as_read, check_reading_options, read
 from segedu.runtime import progress
@@ -25,7 +25,7 @@ LONGEST_LEGEND = 12  # colors; more would bury the line of output, and --table h
 def register(commands: Commands) -> None:
     for method, parser in add_method_parsers(commands):
         parser.usage = "%(prog)s IMAGE... -o OUT [options]"
-        parser.add_argument("images", nargs="+", metavar="IMAGE", help=IMAGE_HELP)
+        parser.add_argument("images", nargs="+", action=Files, metavar="IMAGE", help=IMAGE_HELP)
         parser.add_argument(
             "-o",
             "--output",

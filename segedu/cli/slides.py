@@ -5,7 +5,7 @@ from pathlib import Path
 
 from segedu.cli import console, extras
 from segedu.cli.parsing import Commands, UsageError
-from segedu.cli.paths import Input, check_can_make, check_distinct
+from segedu.cli.paths import Files, Input, check_can_make, check_distinct
 from segedu.course.lessons import notebooks_in, originals
 from segedu.runtime.writing import resolved, writing
 
@@ -21,6 +21,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "notebooks",
         nargs="*",
+        action=Files,
         metavar="NOTEBOOK",
         help="a notebook or a folder of them (default: the lessons)",
     )

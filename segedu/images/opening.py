@@ -1,5 +1,6 @@
 """Opening image files quietly, and saying in one line why one cannot be read."""
 
+import errno
 import io
 import logging
 import os
@@ -109,6 +110,8 @@ def cause_of(error: Exception) -> str:
         return "it is not an image, is damaged, or is in a format that Pillow does not read"
     if isinstance(error, Image.DecompressionBombError):
         return f"image is over the limit of {MAX_PIXELS // 10**6} megapixels; shrink or crop it first"
+    if isinstance(error, OSError) and error.errno == errno.EINVAL and {"*", "?"} & set(str(error.filename)):
+        return "no such file or directory"  # Windows calls such a name an invalid argument
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     detail = " ".join(str(error).split())

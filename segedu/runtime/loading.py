@@ -8,11 +8,14 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
+from concurrent.futures import wait
 from concurrent.futures.thread import ThreadPoolExecutor  # first, so that our fork hook runs before its own
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+
+GLANCE = 0.05  # seconds
 
 _own = threading.local()
 _guards: weakref.WeakSet[Any] = weakref.WeakSet()  # a lock for each thread
@@ -44,6 +47,8 @@ def undisturbed(work: Callable[[], Result]) -> Result:
     except RuntimeError:  # Python is exiting, or has no threads here
         return guarded()
     helper.shutdown(wait=False)
+    while not wait([outcome], GLANCE).done:  # on Windows, Ctrl-C does not end a wait
+        pass
     return outcome.result()
 
 

@@ -10,7 +10,9 @@ from typing import BinaryIO, TypeAlias
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-_drafts: set[Path] = set()
+IN_USE = (5, 32)  # Windows' errors for replacing a file that is open, say in Excel
+
+_drafts: dict[Path, io.FileIO | None] = {}
 
 
 class _Draft(io.BufferedWriter):
@@ -47,9 +49,10 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
     check_writable(path)
     target = resolved(path)
     draft = target.with_name(f".segedu-{os.urandom(8).hex()}.tmp")  # within a folder, renaming is atomic
-    _drafts.add(draft)
+    _drafts[draft] = None
     try:
-        with _Draft(io.FileIO(draft, "xb")) as file:
+        _drafts[draft] = raw = io.FileIO(draft, "xb")
+        with _Draft(raw) as file:
             with contextlib.suppress(OSError):  # there may be no earlier file, and FAT has no permissions
                 shutil.copymode(target, draft)
             yield file
@@ -57,7 +60,10 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
     except OSError as error:
         if isinstance(error.__cause__, OSError):  # a nested block has named its own file
             raise
-        raise type(error)(_cannot_write(path, (error.strerror or str(error)).lower())) from error
+        cause = (error.strerror or str(error)).lower()
+        if getattr(error, "winerror", None) in IN_USE and error.filename2:
+            cause += "; if it is open in another program, close it there"
+        raise type(error)(_cannot_write(path, cause)) from error
     finally:
         _discard(draft)
 
@@ -99,8 +105,11 @@ def discard_drafts() -> None:
 
 def _discard(draft: Path) -> None:
     with contextlib.suppress(OSError):
+        if raw := _drafts.get(draft):
+            raw.close()  # Windows does not delete an open file
+    with contextlib.suppress(OSError):
         draft.unlink()
-    _drafts.discard(draft)
+    _drafts.pop(draft, None)
 
 
 def _cannot_write(path: FilePath, cause: str) -> str:
