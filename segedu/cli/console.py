@@ -4,7 +4,7 @@ import contextlib
 import sys
 import unicodedata
 
-from segedu.runtime.spelling import spelled
+from segedu.runtime.spelling import encodable
 
 
 class OutputClosed(Exception):
@@ -17,7 +17,7 @@ def say(line: str) -> None:
 
 def write(text: str) -> None:
     try:
-        print(spelled(text), end="", flush=True)
+        print(encodable(text), end="", flush=True)
     except OSError as cause:
         raise OutputClosed(f"cannot write to standard output: {describe(cause)}") from cause
 

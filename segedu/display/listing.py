@@ -12,7 +12,7 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any, NamedTuple
 
-from segedu.runtime.spelling import spelled
+from segedu.runtime.spelling import encodable
 
 LOOKUPS = ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
 
@@ -91,7 +91,7 @@ class Listing:
         self.text, self.highlight = text.strip("\n"), highlight
 
     def __repr__(self) -> str:
-        return spelled(self.text)
+        return encodable(self.text)
 
     def _repr_html_(self) -> str:
         style = "background-color:#f6f8fa;color:#1b1f24;padding:10px;line-height:1.45;white-space:pre-wrap"

@@ -12,7 +12,7 @@ from segedu.display.views import clustering, graph, regions, superpixels, unionf
 from segedu.graph import felzenszwalb
 from segedu.regions import merge_regions
 from segedu.runtime import checks
-from segedu.runtime.spelling import spelled
+from segedu.runtime.spelling import encodable
 from segedu.runtime.writing import FilePath, check_writable, extension_of, writing
 from segedu.superpixels import slic, slic_global
 from segedu.tracing.formulas import counted
@@ -54,7 +54,7 @@ class Player:
         return len(self.film.frames)
 
     def __repr__(self) -> str:
-        return spelled(f"<Player: {self.film.title}, {counted(len(self), 'step')}. {self.captions[-1]}>")
+        return encodable(f"<Player: {self.film.title}, {counted(len(self), 'step')}. {self.captions[-1]}>")
 
     def figure(self, step: int = -1) -> "Figure":
         """One step as a matplotlib figure. Steps are indexed like `captions`: from 0, or back from -1."""

@@ -10,7 +10,7 @@ from segedu.images.checks import check_size, common_mask, extremes, real_numbers
 from segedu.images.levels import blanked, narrow, to_levels
 from segedu.images.raster import Mask, Raster, share
 from segedu.runtime import checks
-from segedu.runtime.spelling import spelled
+from segedu.runtime.spelling import encodable
 
 LIMIT = 1e150  # squares of values up to this fit a float64
 
@@ -38,7 +38,7 @@ class Measurements:
         return np.asarray(self.values, dtype, copy=copy)
 
     def __repr__(self) -> str:
-        return spelled(f"<Measurements of {self.shape[0]}×{self.shape[1]} pixels, {bands(self.shape[2])}>")
+        return encodable(f"<Measurements of {self.shape[0]}×{self.shape[1]} pixels, {bands(self.shape[2])}>")
 
 
 def bands_last(array: object, channel_axis: int | None) -> np.ndarray:

@@ -11,7 +11,7 @@ PLAIN = {
 }
 
 
-def spelled(text: str) -> str:
+def encodable(text: str) -> str:
     """`text`, with plain words for any symbols that standard output cannot take."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     try:

@@ -13,7 +13,7 @@ from segedu.color import colors_in, lab_to_rgb
 from segedu.images import ImageLike, Pixels, Raster, to_8bit, unmistakable
 from segedu.runtime import checks
 from segedu.runtime.backends import Backend, Cost, run
-from segedu.runtime.spelling import spelled
+from segedu.runtime.spelling import encodable
 from segedu.segmentation import reference
 from segedu.segmentation.labels import as_labels, labels_on
 from segedu.segmentation.palette import Color, as_color, checkered, distinct_colors
@@ -210,7 +210,7 @@ class Segmentation:
         height, width = self.labels.shape
         plural = "s" if self.n_segments > 1 else ""
         notes = f" ({', '.join(self.raster.notes)})" if self.raster.notes else ""
-        return spelled(
+        return encodable(
             f"<Segmentation of {height}×{width} pixels{notes} into {self.n_segments} segment{plural}>"
         )
 

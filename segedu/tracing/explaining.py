@@ -10,7 +10,7 @@ from segedu.graph.api import felzenszwalb
 from segedu.graph.reference import Step
 from segedu.images import ImageLike, as_raster
 from segedu.runtime import checks
-from segedu.runtime.spelling import spelled
+from segedu.runtime.spelling import encodable
 from segedu.tracing.formulas import how_read, inequality, plain
 from segedu.tracing.stepping import check_replayable, plan
 from segedu.unionfind.reference import UnionFind
@@ -47,7 +47,7 @@ class Explanation:
         return None if self.step is None else float(self.step.weight) - float(self.step.mint)
 
     def __repr__(self) -> str:
-        return spelled(self.text)
+        return encodable(self.text)
 
 
 def why(image: ImageLike, p: Pixel, q: Pixel, k: float = 300, **settings: Any) -> Explanation:

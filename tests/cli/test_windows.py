@@ -13,7 +13,7 @@ import segedu
 from segedu.cli import meter
 from segedu.images import files
 from segedu.runtime import progress, writing
-from segedu.runtime.spelling import spelled
+from segedu.runtime.spelling import encodable
 from tests.processes import ROOT
 
 
@@ -58,7 +58,7 @@ def test_windows_calls_an_unmatched_pattern_invalid(monkeypatch):
 )
 def test_only_symbols_that_the_output_lacks_are_spelled(monkeypatch, encoding, wanted):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding))
-    assert spelled("τ ≤ ΔE, 3×4 πτώση.png") == wanted
+    assert encodable("τ ≤ ΔE, 3×4 πτώση.png") == wanted
 
 
 @pytest.mark.parametrize(
