@@ -5,7 +5,9 @@ import os
 from pathlib import Path
 
 from segedu.cli import console, extras
+from segedu.cli.course import add_colab_option
 from segedu.cli.parsing import Commands, UsageError, checking_usage
+from segedu.course.colab import with_install_cell
 from segedu.runtime import checks
 from segedu.runtime.random import MASK
 from segedu.runtime.writing import check_writable, resolved, writing
@@ -28,6 +30,7 @@ def register(commands: Commands) -> None:
         "--nbgrader", action="store_true", help="add hidden tests, for nbgrader's source folder"
     )
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    add_colab_option(parser, "make it for Google Colab")
     add_shared_options(parser)
     parser.set_defaults(run=run)
 
@@ -57,8 +60,9 @@ def run(args: argparse.Namespace) -> int:
     ):  # it may hold the teacher's own words by now
         raise UsageError(f"{args.output!r} exists; choose another name, or add --force")
     notebook = assignment.make(tasks, args.title, args.seed if args.nbgrader else None)
+    contents = f"{nbformat.writes(notebook)}\n".encode()
     with writing(args.output) as file:
-        file.write(f"{nbformat.writes(notebook)}\n".encode())
+        file.write(with_install_cell(contents, args.colab) if args.colab else contents)
     points = sum(task.points for task in tasks)
     console.say(f"{console.counted(len(tasks), 'exercise')}, worth {points:g} -> {args.output}")
     return 0

@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
         description="Run a program on small pictures, and tell a fair variant from a bug. In the command, "
         "{image} stands for a PNG to read ({image.ppm} for a PPM), {labels} for the file to write, and "
         "{n_segments}, {k} and so on for the options that the program has. See tutorial/auditing.md.",
-        epilog="Example: segedu audit slic -- ./program {image} {n_segments} {compactness} {labels}. "
+        epilog='Example: segedu audit slic -- ./program "{image}" "{n_segments}" "{compactness}" "{labels}". '
         f"Exit status: {', '.join(f'{status} {verdict}' for verdict, status in STATUS.items())}.",
     )
     add_shared_options(parser, tuple(EXAMINERS), TIMEOUT)

@@ -9,7 +9,7 @@ from segedu.cli import console, extras
 from segedu.cli.assign import add_shared_options
 from segedu.cli.meter import Meter
 from segedu.cli.parsing import Commands, UsageError, checking_usage
-from segedu.cli.paths import check_can_make
+from segedu.cli.paths import Files, check_can_make
 from segedu.runtime import checks, progress
 from segedu.runtime.random import MASK
 from segedu.runtime.writing import check_writable, resolved, writing
@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
         metavar="ASSIGNMENT",
         help="the notebook that you handed out, or a lesson",
     )
-    add("submissions", nargs="+", type=resolved, metavar="SUBMISSION", help="a notebook, a folder or a zip")
+    add("submissions", nargs="+", action=Files, metavar="SUBMISSION", help="a notebook, a folder or a zip")
     add("-o", "--output", default="segedu-grades", metavar="DIR", help="where to save (default: %(default)s)")
     add("--gradescope", action="store_true", help="also write results.json, for one student's submission")
     add("--timeout", type=int, default=20, metavar="S", help="CPU seconds for one exercise (default: 20)")
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     from segedu.course.homework.kernel import Limits
     from segedu.course.homework.submissions import Submission, find_submissions
 
-    folder = resolved(args.output)
+    folder, handed_in = resolved(args.output), [resolved(name) for name in args.submissions]
     with checking_usage():
         for name, low, high in (
             ("seed", 1, MASK),
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
             ("jobs", 1, 256),
         ):
             checks.integer(f"--{name}", getattr(args, name), low, high)
-        for path in args.assignment, *args.submissions:
+        for path in args.assignment, *handed_in:
             path.stat()
             if path.suffix.lower() == ".zip" and path.is_file() and not zipfile.is_zipfile(path):
                 raise ValueError(f"{path.name!r} is not a whole zip file; download it again")
@@ -76,14 +76,14 @@ def run(args: argparse.Namespace) -> int:
                 f"{args.assignment.name!r} is not a notebook; the assignment comes first"
             ) from error
         tasks = assignment.tasks_in(notebook, read_own(args.own) if args.own else {})
-        submissions = find_submissions(args.submissions, args.assignment)
+        submissions = find_submissions(handed_in, args.assignment)
     if not submissions and not args.gradescope:
         raise UsageError("there is no notebook among the submissions")
     submissions = submissions or [Submission("submission", [], "it holds no notebook")]
     tasks = [task._replace(exercise=task.exercise.with_unseen_inputs(args.seed)) for task in tasks]
     limits, teacher = (
         Limits(args.timeout, args.memory),
-        Code([args.own.read_text("utf-8")] if args.own else []),
+        Code([args.own.read_text("utf-8-sig")] if args.own else []),
     )
 
     results = []

@@ -4,9 +4,11 @@ import contextlib
 import gc
 import io
 import os
+import shutil
 import signal
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from segedu.runtime import spelling
 from segedu.runtime.writing import discard_drafts
@@ -27,6 +29,18 @@ def owned() -> Iterator[None]:
     finally:
         drop_unwritable_output()
         gc.freeze()  # spares the exit a search for garbage among all of numba's objects
+
+
+def own_command() -> list[str]:
+    """The words that start segedu again. Unless its environment is activated, ``segedu`` is not enough."""
+    started = Path(sys.argv[0])
+    is_module = started.parts[-2:] == ("segedu", "__main__.py")
+    if shutil.which("segedu") or not (is_module or started.stem == "segedu"):
+        return ["segedu"]
+    program = Path(sys.executable) if is_module else started
+    if Path.cwd() in program.parents[1:]:  # shorter, and without the spaces that a home folder may have
+        program = program.relative_to(Path.cwd())
+    return [str(program), "-m", "segedu"] if is_module else [str(program)]
 
 
 def stop(number: int, _: object) -> None:

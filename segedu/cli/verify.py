@@ -2,8 +2,8 @@
 
 import argparse
 import contextlib
+import errno
 import json
-import shlex
 import signal
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from segedu.cli import console, process
 from segedu.cli.meter import Meter
 from segedu.cli.parsing import Commands, checking_usage
-from segedu.conformance import Report
+from segedu.conformance import Report, systems
 from segedu.conformance.cases import ALGORITHMS, algorithm_named
 from segedu.conformance.report import FAILURES
 from segedu.conformance.verifier import TIMEOUT, as_port, chosen_cases, examine
@@ -92,7 +92,10 @@ def reader_may_leave() -> Iterator[None]:
     try:
         yield
     except console.OutputClosed as error:
-        if not isinstance(error.__cause__, BrokenPipeError):
+        if getattr(error.__cause__, "errno", None) not in (
+            errno.EPIPE,
+            errno.EINVAL,
+        ):  # the second on Windows
             raise
 
 
@@ -107,8 +110,15 @@ def show(report: Report, status: int, folder: Path | None, args: argparse.Namesp
         console.say("With --no-declines, that is incomplete.")
     if folder:
         say_saved(folder)
-        again = ["segedu", "verify", report.algorithm, f"--replay={folder}", "--", *args.command]
-        console.say(f"Replay: {shlex.join(again)}")
+        again = [
+            *process.own_command(),
+            "verify",
+            report.algorithm,
+            f"--replay={folder}",
+            "--",
+            *args.command,
+        ]
+        console.say(f"Replay: {systems.joined(again)}")
 
 
 def say_saved(folder: Path) -> None:

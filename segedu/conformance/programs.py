@@ -2,14 +2,13 @@
 
 import contextlib
 import os
-import shutil
-import signal
 import time
 from collections.abc import Iterator, Sequence
 
 from segedu.conformance.cases import Case
 from segedu.conformance.ports import Fault, Replies, too_slow
 from segedu.conformance.protocol import ProtocolError, Words, case_text, quoted, read_answer
+from segedu.conformance.systems import ending, located
 from segedu.mistakes.processes import Process
 
 MOST_BYTES = 50_000_000  # in one answer: several times the longest of any vector
@@ -96,14 +95,6 @@ class Program:
                 return
 
 
-def located(command: Sequence[str | os.PathLike[str]]) -> list[str]:
-    """The command, with the path at which its program was found."""
-    name, *arguments = map(str, command)
-    if not (found := shutil.which(name)):
-        raise FileNotFoundError(f"cannot run {name!r}: {_why_not(name)}")
-    return [found, *arguments]
-
-
 def start(command: Sequence[str], text: bytes) -> Process:
     try:
         return Process(command, text)
@@ -116,17 +107,3 @@ def _too_much(word: str) -> str:
     if word == "end":
         return "there is an 'end' too many; after 'decline', print none"
     return f"after the last answer came {quoted(word)}; debugging prints belong on standard error"
-
-
-def ending(status: int) -> str:
-    if status > 0:
-        return f"it exited with status {status}"
-    return f"it was ended by signal {-status} ({signal.strsignal(-status)})"
-
-
-def _why_not(name: str) -> str:
-    if not os.path.isfile(name):
-        return "there is no such program" + "; give each word of the command separately" * (" " in name)
-    if os.access(name, os.X_OK):
-        return f"it is not on the PATH; write ./{name}"
-    return "it is not executable; if it is a script, put its interpreter before it"

@@ -24,6 +24,7 @@ from segedu.conformance.vectors import VERSION
 from segedu.evaluation.partitions import percent
 from segedu.images import is_gray
 from segedu.mistakes.mistake import Mistake
+from segedu.runtime.spelling import encodable
 from segedu.runtime.writing import FilePath
 
 if TYPE_CHECKING:
@@ -271,7 +272,7 @@ def _failure_dict(failure: Failure) -> dict[str, Any]:
 
 def printable(lines: Iterable[str]) -> str:
     """A program's own words reach the terminal only with their control characters spelled out."""
-    return "\n".join(line if line.isprintable() else repr(line)[1:-1] for line in lines)
+    return encodable("\n".join(line if line.isprintable() else repr(line)[1:-1] for line in lines))
 
 
 def _lines(report: Report) -> Iterator[str]:

@@ -2,11 +2,11 @@
 
 import contextlib
 import os
-import shlex
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from segedu.conformance import systems
 from segedu.conformance.cases import Case, algorithm_named, simpler_cases
 from segedu.conformance.diagnosis import diagnose
 from segedu.conformance.functions import Function
@@ -93,7 +93,7 @@ def as_port(port: Any, timeout: float) -> Port:
 
 def command_words(port: Any) -> list[str]:
     if isinstance(port, str):
-        port = shlex.split(port, posix=os.name != "nt")
+        port = systems.split(port)
     command = [port] if isinstance(port, os.PathLike) else port
     if not (isinstance(command, list | tuple) and command):
         raise TypeError("give a function, without calling it, or a command such as ['node', 'port.mjs']")

@@ -1,6 +1,7 @@
 """Running a program that cannot be trusted to end, and ending it with all that it started."""
 
 import contextlib
+import locale
 import os
 import queue
 import signal
@@ -84,7 +85,10 @@ class Process:
         """End the program, and give the start and the end of its standard error."""
         self.kill()
         self._listener.join(LAST_WORDS)
-        return self._stderr.decode(errors="replace")
+        text = self._stderr.decode(errors="replace")
+        if "\ufffd" in text:  # on Windows, most programs write in the local code page
+            text = self._stderr.decode(locale.getencoding(), "replace")
+        return text.replace("\r\n", "\n")
 
     def kill(self) -> None:
         """End its process group, and every descendant that was seen to leave the group."""

@@ -92,7 +92,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def rows(folder):
-    with open(folder / "out/grades.csv", newline="", encoding="utf-8") as file:
+    with open(folder / "out/grades.csv", newline="", encoding="utf-8-sig") as file:
         return {row.pop("file").removeprefix("'"): row for row in csv.DictReader(file)}
 
 

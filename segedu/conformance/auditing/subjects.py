@@ -14,6 +14,7 @@ from typing import Any, Protocol
 import numpy as np
 from PIL import Image
 
+from segedu.conformance import systems
 from segedu.conformance.cases import DEFAULTS, Case
 from segedu.conformance.ports import too_slow
 from segedu.conformance.protocol import spelled
@@ -86,9 +87,7 @@ class Command:
     """Its words run without a shell, once for each picture, with placeholders such as {image} filled in."""
 
     def __init__(self, algorithm: str, words: Sequence[str]) -> None:
-        from segedu.conformance.programs import located  # with psutil, which a browser lacks
-
-        self.words, source = located(words), "unions" if algorithm == "unionfind" else "image"
+        self.words, source = systems.located(words), "unions" if algorithm == "unionfind" else "image"
         used = {found.groups("") for word in self.words[1:] for found in PLACEHOLDER.finditer(word)}
         known = (source, *OPTIONS[algorithm], "labels")
         for name, ending in sorted(used):
@@ -97,11 +96,15 @@ class Command:
                 raise ValueError(f"{algorithm} has no {{{name}{ending}}}; it has {', '.join(offered)}")
         self.files = {name: name + (ending or FILES[name][0]) for name, ending in used if name in FILES}
         self.options = {name for name, _ in used if name not in FILES}
+        if "-encodedCommand" in words:  # what Windows PowerShell sends in place of a bare {...}
+            raise ValueError(
+                f'PowerShell took a placeholder for code; put each in quotes, as in "{{{source}}}"'
+            )
         if source not in self.files:
             raise ValueError(f"the command needs {{{source}}}, where the name of its input file goes")
 
     def run(self, case: Case, seconds: float) -> Any:
-        with tempfile.TemporaryDirectory(prefix="segedu-") as folder:
+        with tempfile.TemporaryDirectory(prefix="segedu-", ignore_cleanup_errors=True) as folder:
             paths = {name: Path(folder, file) for name, file in self.files.items()}
             write_input(case, paths.get("image") or paths["unions"])
             values = {name: spelled(case.arguments[name]) for name in self.options} | paths
@@ -118,7 +121,7 @@ class Command:
 
     def _finish(self, words: list[str], case: Case, seconds: float) -> bytes:
         """Run it to its end, and return its standard output."""
-        from segedu.conformance.programs import MOST_BYTES, ending, start
+        from segedu.conformance.programs import MOST_BYTES, start  # with psutil, which a browser lacks
 
         with start(words, b"") as process:
             process.deadline, printed = time.monotonic() + seconds, bytearray()
@@ -133,8 +136,8 @@ class Command:
             if status:
                 said = " ".join(process.stderr().split())
                 said = said if len(said) < 400 else f"{said[:200]} ... {said[-200:]}"
-                is_slip = -status in (8, 11)  # SIGFPE and SIGSEGV
-                raise NoAnswer(case, ending(status) + f", and said: {said}" * bool(said), is_slip)
+                is_slip = status in systems.SLIPS
+                raise NoAnswer(case, systems.ending(status) + f", and said: {said}" * bool(said), is_slip)
         return bytes(printed)
 
 

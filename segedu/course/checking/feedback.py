@@ -12,6 +12,7 @@ from segedu.course.checking.signs import Sign
 from segedu.course.exercises.exercise import Exercise
 from segedu.mistakes.mistake import Mistake
 from segedu.mistakes.shrinking import Arguments
+from segedu.runtime.spelling import encodable
 
 WIDTH = 100
 MOST_LINES = 12  # of the student's prints, or of one array that they returned
@@ -54,6 +55,9 @@ class Feedback:
         """Show nothing as a cell's value, since `check` has printed it all."""
 
     def __str__(self) -> str:
+        return encodable(self._text())
+
+    def _text(self) -> str:
         headline = f"{self.exercise.name}: {HEADLINES[self.verdict]}"
         if self.culprits:
             names = " and ".join(self.culprits)

@@ -22,7 +22,17 @@ from segedu.course.homework.serving import REPLY
 
 GLANCE = 0.05  # seconds between looks at the kernel
 PATIENCE = 6  # by the clock, a request may take this many times its limit, since the machine may be busy
-INHERITED = ("PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "LOCALAPPDATA", "LANG", "LD_LIBRARY_PATH", "NUMBA_")
+INHERITED: tuple[str, ...] = (
+    "PATH",
+    "HOME",
+    "USERPROFILE",
+    "SYSTEMROOT",
+    "LOCALAPPDATA",
+    "LANG",
+    "LD_LIBRARY_PATH",
+    "NUMBA_",
+)
+INHERITED += ("APPDATA", "TEMP", "TMP", "WINDIR")  # without these, Windows has no folder for temporary files
 FIXED = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 
 

@@ -139,7 +139,7 @@ class _Notebook:
         node, path = statement.node, self.kernel.folder / f"cell-{statement.cell + 1}.py"
         if node in self.fatal:
             return self.fatal[node]
-        path.write_text(self.code.cells[statement.cell], "utf-8")
+        path.write_text(self.code.cells[statement.cell], "utf-8", newline="")  # or Windows doubles a \r
         try:
             return str(self.kernel.ask("run", str(path), node.lineno, node.col_offset))
         except Lost as lost:

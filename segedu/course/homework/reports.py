@@ -42,7 +42,8 @@ def grades_csv(results: list[Result], tasks: list[Task]) -> str:
     for each in results:
         points = [f"{value:g}" for value in [*(mark.points for mark in each.marks), each.total]]
         table.writerow([as_text(each.submission.name), *points, as_text("; ".join(each.flags))])
-    return file.getvalue()
+    text = file.getvalue()
+    return text if text.isascii() else f"\ufeff{text}"  # without this mark, Excel garbles a name such as José
 
 
 def gradescope_json(result: Result) -> str:
