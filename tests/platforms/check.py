@@ -84,7 +84,8 @@ def wheels(folder):
 def wine(folder):
     python_for(folder / "python", "win-64", "3.12")
     (folder / "python/DLLs/_wmi.pyd").unlink(missing_ok=True)  # Wine 8 lacks what it calls; it is optional
-    install(folder / "python/Lib/site-packages", "x86_64-pc-windows-msvc", "3.12", "-r", *LESSONS, "pytest")
+    wanted = "-r", *LESSONS, "pytest", "rpds-py<0.18.1"  # later ones need a DLL that Wine 8 lacks
+    install(folder / "python/Lib/site-packages", "x86_64-pc-windows-msvc", "3.12", *wanted)
     # NumPy needs more of the C library than Wine has, so Python's own copy comes first.
     variables = {"WINEPREFIX": folder / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "ucrtbase=n,b"}
     variables |= {"PYTHONPATH": f"Z:{ROOT}", "NUMBA_CACHE_DIR": f"Z:{folder / 'cache'}"}
