@@ -92,10 +92,8 @@ def reader_may_leave() -> Iterator[None]:
     try:
         yield
     except console.OutputClosed as error:
-        if getattr(error.__cause__, "errno", None) not in (
-            errno.EPIPE,
-            errno.EINVAL,
-        ):  # the second on Windows
+        cause = error.__cause__  # Windows calls a closed pipe an invalid argument
+        if not (isinstance(cause, BrokenPipeError) or getattr(cause, "errno", None) == errno.EINVAL):
             raise
 
 

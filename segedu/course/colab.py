@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 CELL_ID = "install-segedu"
 INSTALL = """\
 # Run this cell first. It installs segedu if it is missing, as it is in each new Colab session.
+import importlib.metadata
 import importlib.util
 import pathlib
 import subprocess
@@ -19,11 +20,11 @@ if not getattr(importlib.util.find_spec("segedu"), "origin", None):  # a mere fo
         if not pathlib.Path(segedu_source).is_file():
             raise FileNotFoundError(f"Upload {{segedu_source}} in the Files panel, and run this cell again.")
         segedu_source = pathlib.Path(segedu_source).resolve().as_uri()
-    pip = subprocess.run(
-        [sys.executable, "-m", "pip", "install", "--quiet", f"segedu[heic] @ {{segedu_source}}"],
-        capture_output=True,
-        errors="replace",
-    )
+    # Python may have loaded these already, and would break if pip replaced them.
+    present = [name for name in ("numpy", "pillow") if any(importlib.metadata.distributions(name=name))]
+    keep = [f"{{name}}=={{importlib.metadata.version(name)}}" for name in present]
+    words = ["-m", "pip", "install", "--prefer-binary", *keep, f"segedu[heic] @ {{segedu_source}}"]
+    pip = subprocess.run([sys.executable, *words], capture_output=True, errors="replace")
     if pip.returncode:
         raise RuntimeError(f"pip could not install segedu:\\n{{pip.stderr}}")
     importlib.invalidate_caches()"""
@@ -57,7 +58,7 @@ def checked_source(given: str) -> str:
 def with_install_cell(notebook: bytes, source: str) -> bytes:
     """The address goes in as a string, and from there to pip as one argument, with no shell between."""
     contents = json.loads(notebook)
-    cell = {"cell_type": "code", "execution_count": None, "id": CELL_ID, "outputs": []}
+    cell: dict[str, object] = {"cell_type": "code", "execution_count": None, "id": CELL_ID, "outputs": []}
     lines = INSTALL.format(source=source).splitlines(keepends=True)
     contents["cells"].insert(0, cell | {"metadata": {"slideshow": {"slide_type": "skip"}}, "source": lines})
     return f"{json.dumps(contents, indent=1, ensure_ascii=False, sort_keys=True)}\n".encode()

@@ -5,6 +5,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
+import numpy as np
+import PIL
 import pytest
 
 from segedu.cli import main
@@ -43,9 +45,9 @@ def first_cell(tmp_path, monkeypatch):
     ],
 )
 def test_the_address_reaches_pip_unchanged_as_one_word(first_cell, given, address):
-    assert first_cell(given) == [
-        [sys.executable, "-m", "pip", "install", "--quiet", f"segedu[heic] @ {address}"]
-    ]
+    keep = f"numpy=={np.__version__}", f"pillow=={PIL.__version__}"
+    pip = sys.executable, "-m", "pip", "install", "--prefer-binary"
+    assert first_cell(given) == [[*pip, *keep, f"segedu[heic] @ {address}"]]
 
 
 def test_an_uploaded_wheel(first_cell):
