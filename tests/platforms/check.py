@@ -128,7 +128,16 @@ def colab(folder):
     before = set(run("uv", "pip", "freeze", f"--python={python}").splitlines())
     variables = {"PYTHONPATH": "", "PATH": f"{python.parent}:{os.environ['PATH']}"}
     for lesson in sorted(folder.glob("*.ipynb")):
-        run(python.with_name("jupyter-execute"), "--timeout=900", lesson, cwd=folder, **variables)
+        run(
+            python.with_name("jupyter-execute"), "--inplace", "--timeout=900", lesson, cwd=folder, **variables
+        )
+        outputs = [
+            each for cell in json.loads(lesson.read_bytes())["cells"] for each in cell.get("outputs", [])
+        ]
+        if errors := [
+            each["evalue"] for each in outputs if "evalue" in each
+        ]:  # one in a display fails no cell
+            sys.exit(f"{lesson.name} shows errors: {errors}")
         print(f"  {lesson.name} ran", flush=True)
     if replaced := before - set(run("uv", "pip", "freeze", f"--python={python}").splitlines()):
         sys.exit(f"the install cell replaced {', '.join(replaced)}")
