@@ -179,7 +179,7 @@ def count_bits(_: Code, word: Code) -> Code:
 
 def _reduction(name: str, lanes: Code) -> Code:
     def build(context: Code, builder: Code, signature: Code, args: Code) -> Code:
-        full_name = f"llvm.vector.reduce.{name}.v{LANES}{lanes.dtype.name[0]}{lanes.dtype.bitwidth}"
+        full_name = f"llvm.vector.reduce.{name}.v{LANES}f{lanes.dtype.bitwidth}"
         return _call(builder, full_name, args[0].type.element, args[0])
 
     return lanes.dtype(lanes), build
@@ -195,12 +195,6 @@ def smallest(_: Code, lanes: Code) -> Code:
 def largest(_: Code, lanes: Code) -> Code:
     """``lanes.max()`` of floats."""
     return _reduction("fmax", lanes)
-
-
-@intrinsic
-def total(_: Code, lanes: Code) -> Code:
-    """``lanes.sum()`` of signed integers."""
-    return _reduction("add", lanes)
 
 
 # Arithmetic

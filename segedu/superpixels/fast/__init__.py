@@ -23,19 +23,17 @@ from segedu.segmentation.reference import OUTSIDE, Labels
 from segedu.superpixels.fast.connectivity import enforce_connectivity
 from segedu.superpixels.fast.layout import (
     CHANNELS,
-    COLUMN,
     COUNT,
     ROW,
     Planes,
     Shape,
     Sums,
+    add_run,
     as_image,
-    fill,
     index,
     move_centers,
     n_channels,
     new_planes_and_labels,
-    run_total,
     totals,
 )
 from segedu.superpixels.fast.pieces import find_islands
@@ -83,19 +81,16 @@ def fill_planes_with_bands(
 
 
 @kernel
-def start_cells(planes: Planes, labels: Labels, stride: int, cells: Cells, sums: Sums) -> None:
+def start_cells(
+    start: int, stop: int, planes: Planes, labels: Labels, stride: int, cells: Cells, sums: Sums
+) -> None:
     """Label each rectangle and add it up."""
-    for k in range(len(cells)):
-        top, bottom, left, right = cells[k, 0], cells[k, 1], cells[k, 2], cells[k, 3]
-        for y in range(top, bottom):
-            fill(labels, index(y, left, stride), index(y, right, stride), k)
-        area = sums[k, COUNT] = (bottom - top) * (right - left)
-        sums[k, ROW], sums[k, COLUMN] = area * (top + bottom - 1) >> 1, area * (left + right - 1) >> 1
-        for channel in range(n_channels(planes)):
-            found = 0
-            for y in range(top, bottom):
-                found += run_total(planes, channel, index(y, left, stride), index(y, right, stride))
-            sums[k, CHANNELS + channel] = found
+    for k in range(start, stop):
+        left, right = cells[k, 2], cells[k, 3]
+        for y in range(cells[k, 0], cells[k, 1]):
+            for p in range(np.uint64(index(y, left, stride)), np.uint64(index(y, right, stride))):
+                labels[p] = k
+            add_run(sums, k, planes, stride, y, left, right)
 
 
 @inline
@@ -267,7 +262,8 @@ def slic(image: Raster, n: int, m: float, max_iter: int, adaptive: bool, connect
     if image.mask is None:
         islands, cells = None, grid_cells(*image.shape, n)
         seeds, (planes, labels, shape) = middles(cells), planes_and_labels(image, n)
-        start_cells(planes, labels, shape[2], cells, sums := np.empty((n, CHANNELS + len(planes)), np.int64))
+        sums = np.zeros((n, CHANNELS + len(planes)), np.int64)
+        in_parallel(start_cells, n, planes, labels, shape[2], cells, sums, cost=0.6 * image.n_inside / n)
     else:
         islands, shape = find_islands(image.mask)
         cells, seeds = mask_cells(as_image(islands, shape), n)
@@ -280,8 +276,7 @@ def slic(image: Raster, n: int, m: float, max_iter: int, adaptive: bool, connect
     spacing, m_squared = spacing_for(image, n), np.full(n, m * m)
     n_iter, converged = cluster(planes, labels, shape, centers, spacing, m_squared, sums, max_iter, adaptive)
     if connected:
-        enforce_connectivity(planes, labels, shape[2], seeds, centers, islands)
-        sums = totals(planes, labels, shape, n)
+        enforce_connectivity(planes, labels, shape[2], seeds, centers, sums, islands)
         centers = sums[:, ROW:] / sums[:, COUNT, None]
         centers[:, COLOR] /= LAB_STEPS
     found = as_image(labels, shape)

@@ -15,12 +15,9 @@ from segedu.runtime.fast.lanes import (
     LANES,
     WORD,
     bits,
-    convert,
     lane_numbers,
     load,
     lowest_bit,
-    store,
-    total,
     whole_vectors,
 )
 from segedu.runtime.threads import in_parallel
@@ -65,13 +62,6 @@ def index(y: Integer, x: Integer, stride: int) -> Integer:
 
 
 @inline
-def fill(labels: Labels, start: Integer, stop: Integer, label: Integer) -> None:
-    """``labels[start:stop] = label``, for one thread at a time."""
-    for p in range(start, stop, LANES):
-        store(labels, p, np.where(lane_numbers() < stop - p, label, load(labels, p)))
-
-
-@inline
 def move_pixel(
     sums: Sums, planes: Planes, labels: Labels, stride: int, y: int, x: int, label: Integer
 ) -> None:
@@ -85,6 +75,22 @@ def move_pixel(
         sums[new, i] += amount
 
 
+@inline
+def add_run(
+    sums: Sums, k: Integer, planes: Planes, stride: int, y: Integer, left: Integer, right: Integer
+) -> None:
+    """Add the pixels of row y, from `left` up to `right`, to row k of `sums`."""
+    length = right - left
+    sums[k, COUNT] += length
+    sums[k, ROW] += length * y
+    sums[k, COLUMN] += length * (left + right - 1) >> 1
+    for channel in range(n_channels(planes)):
+        total = 0
+        for p in range(np.uint64(index(y, left, stride)), np.uint64(index(y, right, stride))):
+            total += planes[channel, p]
+        sums[k, CHANNELS + channel] += total
+
+
 @kernel
 def total_rows(start: int, stop: int, planes: Planes, labels: Labels, shape: Shape, sums: Sums) -> Sums:
     """Add up some rows, one run of equal labels at a time. `sums` has a spare row for the outside."""
@@ -95,23 +101,9 @@ def total_rows(start: int, stop: int, planes: Planes, labels: Labels, shape: Sha
             ends = bits((load(labels, row + x) != load(labels, row + x + 1)) & (lane_numbers() < width - x))
             while ends:
                 right, ends = x + lowest_bit(ends) + 1, ends & (ends - 1)
-                k, length = np.uint32(labels[np.uint64(row + left)]), right - left
-                sums[k, COUNT] += length
-                sums[k, ROW] += length * y
-                sums[k, COLUMN] += length * (left + right - 1) >> 1
-                for channel in range(n_channels(planes)):
-                    sums[k, CHANNELS + channel] += run_total(planes, channel, row + left, row + right)
+                add_run(sums, np.uint32(labels[np.uint64(row + left)]), planes, stride, y, left, right)
                 left = right
     return sums
-
-
-@inline
-def run_total(planes: Planes, channel: int, start: Integer, stop: Integer) -> int:
-    """``planes[channel, start:stop].sum()``."""
-    found = 0
-    for p in range(start, stop, LANES):
-        found += total(np.where(lane_numbers() < stop - p, convert(load(planes, (channel, p)), np.int32), 0))
-    return found
 
 
 def totals(planes: Planes, labels: Labels, shape: Shape, n: int) -> Sums:
