@@ -43,6 +43,11 @@ def window_side(middle: float, spacing: float, low: int, high: int) -> tuple[int
 
 
 @inline
+def center_channel(centers: Centers, k: int, channel: int, channels: int) -> np.float32:
+    return np.float32(centers[k, 2 + channel] * LAB_STEPS if channel < channels else 0.0)
+
+
+@inline
 def color_distance(tile: np.ndarray, at: int, color: tuple[np.float32, ...], n: int) -> Lanes:
     """dc², times 64². `color` holds the center's first three channels in registers, filled up with 0."""
     dl = load(tile, FIRST + at) - color[0]
@@ -111,12 +116,14 @@ def visit(
     top, bottom = window_side(centers[k, 0], spacing, y, y + n_rows)
     left, right = window_side(centers[k, 1], spacing, 0, width)
     color_weight = np.float32(1 / m_squared) * np.float32(1 / (LAB_STEPS * LAB_STEPS))
-    for channel in range(channels):
-        tile[CENTER + channel] = centers[k, 2 + channel] * LAB_STEPS
-    color, space_weight = (
-        (tile[CENTER], tile[CENTER + 1], tile[CENTER + 2]),
-        np.float32(1 / (spacing * spacing)),
+    for channel in range(3, channels):
+        tile[CENTER + channel] = center_channel(centers, k, channel, channels)
+    color = (
+        center_channel(centers, k, 0, channels),
+        center_channel(centers, k, 1, channels),
+        center_channel(centers, k, 2, channels),
     )
+    space_weight = np.float32(1 / (spacing * spacing))
     columns = lane_numbers() + x
     dx = convert(columns, np.float32) - centers[k, 1]
     in_window = (columns >= left) & (columns < right)
