@@ -131,15 +131,13 @@ def references(path):
 
 
 def growth(path):
-    table(
-        "Growth and memory", "Job", "Per pixel, 1.2 MP", "Per pixel, 12 MP", "Ratio", "Peak per pixel, 12 MP"
-    )
+    table("Growth and memory", "Job", "Time per pixel, 12 MP over 1.2 MP", "Peak per pixel, 12 MP")
     images = photo_at(path, 1.2), photo_at(path, 12)
     for name in "slic", "felzenszwalb", "kmeans", "slic_global", "merge_regions":
         times = race([speed_jobs.RACES[name](image)["segedu"] for image in images])
         small, large = (1e9 * taken / image[..., 0].size for taken, image in zip(times, images, strict=True))
         peak = speed_processes.peak_bytes(name, images[1]) / images[1][..., 0].size
-        row(f"`{name}`", f"{small:.1f} ns", f"{large:.1f} ns", f"{large / small:.2f}", f"{peak:.0f} bytes")
+        row(f"`{name}`", f"{large / small:.2f}", f"{peak:.0f} bytes")
 
 
 def crowds(path):
@@ -148,6 +146,20 @@ def crowds(path):
         image = photo_at(path, size)
         (taken,) = race([functools.partial(segedu.slic_global, image, image.size // 75, backend="numba")])
         row(f"{size} MP", f"{1000 * taken / size:.0f} ns")
+
+
+def regions(path):
+    table("`merge_regions` on 12 MP, from a million regions", "Regions", "Time")
+    image = photo_at(path, 12)
+    y, x = np.indices(image.shape[:2], np.int32)
+    blocks = y // 3 * image.shape[1] + x // 4
+    row("blocks", ms(*race([lambda: segedu.merge_regions(image, blocks, backend="numba")])))
+    scattered = np.random.default_rng(0).permuted(blocks)
+    start = time.perf_counter()
+    try:
+        segedu.merge_regions(image, scattered)
+    except ValueError:
+        row("scattered, and refused", ms(time.perf_counter() - start))
 
 
 def first_calls(path):
@@ -181,7 +193,18 @@ def command(path):
 def main():
     sections = {
         section.__name__: section
-        for section in (peers, own_data, cliffs, references, growth, crowds, options, first_calls, command)
+        for section in (
+            peers,
+            own_data,
+            cliffs,
+            references,
+            growth,
+            crowds,
+            regions,
+            options,
+            first_calls,
+            command,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("photo", nargs="?")

@@ -144,7 +144,7 @@ def options(image):
     calls = [
         *((segedu.slic, {"n_segments": n}) for n in (100, 1000, 10000)),
         (segedu.slic, {"adaptive": True}),
-        *((segedu.kmeans, {"n_clusters": n, "max_iter": 20}) for n in (2, 8, 64)),
+        *((segedu.kmeans, {"n_clusters": n, "max_iter": 20}) for n in (2, 64)),
         *((segedu.felzenszwalb, {"graph": graph}) for graph in ("grid4", "radius", "knn")),
         *((segedu.felzenszwalb, {"feature": feature}) for feature in ("luminance", "lab")),
     ]
