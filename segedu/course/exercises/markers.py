@@ -42,6 +42,15 @@ def _ranked(edges: EdgeList) -> EdgeList:
     return [(p, q, rank) for rank, (p, q, _) in enumerate(edges)]
 
 
+def _grown(markers: list[int], edges: EdgeList) -> tuple[UnionFind, list[int]]:
+    sets, marker = UnionFind(len(markers)), list(markers)
+    for p, q, _ in _by_weight(edges):
+        a, b = sets.find(p), sets.find(q)
+        if not (marker[a] and marker[b]):
+            marker[sets.union(a, b)] = marker[a] or marker[b]
+    return sets, marker
+
+
 @exercise(
     parts=[Part("labels")],
     hints=[
@@ -52,11 +61,7 @@ def _ranked(edges: EdgeList) -> EdgeList:
     ],
 )
 def grow_markers(markers: list[int], edges: EdgeList) -> list[int]:
-    sets, marker = UnionFind(len(markers)), list(markers)
-    for p, q, _ in _by_weight(edges):
-        a, b = sets.find(p), sets.find(q)
-        if not (marker[a] and marker[b]):
-            marker[sets.union(a, b)] = marker[a] or marker[b]
+    sets, marker = _grown(markers, edges)
     return [marker[sets.find(node)] for node in range(len(markers))]
 
 
@@ -110,6 +115,12 @@ def markers_read_at_nodes(right: Function, markers: list[int], edges: EdgeList, 
 @grow_markers.another_form
 def updated_markers_read_at_nodes(right: Function, markers: list[int], edges: EdgeList) -> Any:
     return markers_read_at_nodes(right, markers, edges, copied=False)
+
+
+@grow_markers.mistake("Only roots hold the current marker. Return marker[sets.find(p)] for each node p.")
+def roots_not_looked_up(right: Function, markers: list[int], edges: EdgeList) -> Any:
+    """The list of markers is returned as it stands, though it is up to date only at the roots."""
+    return _grown(markers, edges)[1]
 
 
 @grow_markers.mistake("Join two unmarked components too. A marker that reaches one later gets them both.")
@@ -177,6 +188,12 @@ def weights_ignored(right: Function, markers: list[int], edges: EdgeList) -> Any
 def flood_ties_by_node(right: Function, markers: list[int], edges: EdgeList) -> Any:
     """Of equal weights, the edge with the lowest nodes goes first."""
     return right(markers, sorted(edges))
+
+
+@flood.mistake("Replace the best edge so far only for a weight that is <, not <=.")
+def last_edge_wins(right: Function, markers: list[int], edges: EdgeList) -> Any:
+    """Of equal weights, the later edge goes first."""
+    return right(markers, edges[::-1])
 
 
 @flood.mistake("Start the order as an empty list.")
