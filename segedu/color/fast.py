@@ -4,6 +4,8 @@ The answer is the reference's because the formulas are the reference's: its func
 as they stand, and run on sixteen pixels at a time. Only the trips to and from memory are new.
 """
 
+import functools
+
 import numpy as np
 
 from segedu.color import reference
@@ -27,6 +29,13 @@ for formula in (
     reference.lab_to_channels,
 ):
     inline(formula)
+
+
+@functools.cache
+def band_table(dtype: np.dtype, steps: int) -> np.ndarray:
+    """`reference.bands` of every level that a band can hold, as a whole number of 1 / steps."""
+    levels = np.arange(np.iinfo(dtype).max + 1, dtype=dtype)
+    return np.rint(steps * reference.bands(levels)).astype(np.uint16)
 
 
 def new_chunk() -> tuple[np.ndarray]:

@@ -121,10 +121,8 @@ def _check_borders(labels: np.ndarray) -> None:
     """Count the pairs that touch, strip by strip. Scattered labels are slow even to renumber."""
     if labels.ndim != 2 or labels.dtype.kind not in "iuf" or 2 * labels.size <= MAX_BORDERS:
         return
-    if (
-        np.count_nonzero(labels[1:] != labels[:-1]) + np.count_nonzero(labels[:, 1:] != labels[:, :-1])
-        <= MAX_BORDERS
-    ):
+    n_sides = np.count_nonzero(labels[1:] != labels[:-1]) + np.count_nonzero(labels[:, 1:] != labels[:, :-1])
+    if n_sides <= MAX_BORDERS:  # each pair that touches has at least one
         return
     pairs, n_rows = np.empty(0, np.int64), max(1, MAX_BORDERS // 3 // labels.shape[1])
     for top in range(0, len(labels), n_rows):

@@ -53,9 +53,8 @@ def _loading() -> float:
 def _from_earlier(job: str) -> tuple[bool, float]:
     """Whether an earlier process compiled the job, and how many seconds they lost by not doing so."""
     lost = _folder() / f"{job}.lost"
-    return os.path.exists(_folder() / f"{job}.compiled"), TICK * os.path.getsize(lost) if os.path.exists(
-        lost
-    ) else 0
+    ticks = os.path.getsize(lost) if os.path.exists(lost) else 0
+    return os.path.exists(_folder() / f"{job}.compiled"), TICK * ticks
 
 
 def _append(name: str, size: int) -> None:

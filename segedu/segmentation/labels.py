@@ -36,9 +36,8 @@ def as_labels(labels: ArrayLike) -> Labels:
 
 def labels_on(image: ImageLike, labels: ArrayLike, mask: MaskLike = None) -> tuple[Raster, Labels]:
     """An image and a label map for it, each outside the mask wherever the other is."""
-    numbers = (
-        np.asarray(labels) if hasattr(labels, "n_segments") else as_labels(labels)
-    )  # a result's are in order
+    is_result = hasattr(labels, "n_segments")  # whose labels are numbered already
+    numbers = np.asarray(labels) if is_result else as_labels(labels)
     if numbers.min() == OUTSIDE:  # known before the image is read, so that what lies there has no effect
         mask = common_mask(numbers != OUTSIDE, as_mask(mask, numbers.shape))
     raster = as_raster(image, mask)

@@ -65,9 +65,8 @@ def nudge(seeds: Seeds, cells: Labels, steepness: np.ndarray) -> Seeds:
     """Move each seed off edges: to the lowest gradient in the 3×3 pixels around it, within its own cell."""
     (height, width), moved = cells.shape, []
     for y, x in seeds.tolist():
-        around = itertools.product(
-            range(max(y - 1, 0), min(y + 2, height)), range(max(x - 1, 0), min(x + 2, width))
-        )
+        rows, columns = range(max(y - 1, 0), min(y + 2, height)), range(max(x - 1, 0), min(x + 2, width))
+        around = itertools.product(rows, columns)
         options = [(y, x)] + [pixel for pixel in around if cells[pixel] == cells[y, x]]  # in a tie, it stays
         moved.append(min(options, key=lambda pixel: steepness[pixel]))
     return np.array(moved)

@@ -6,14 +6,13 @@
 - The first row of the tallies is for the pixels outside the mask, and is thrown away.
 """
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from segedu.color.fast import CHUNK, fill_with_lab, new_chunk
-from segedu.color.reference import bands, linear_table
+from segedu.color.fast import CHUNK, band_table, fill_with_lab, new_chunk
+from segedu.color.reference import linear_table
 from segedu.regions.adjacency.reference import (
     BIN_WIDTH,
     BINS,
@@ -136,12 +135,6 @@ def tallies_to_votes(
             sizes[region], means[region, feature] = size, total / (UNIT * size)
 
 
-@functools.cache
-def band_table(dtype: np.dtype) -> np.ndarray:
-    """The feature for every level that a band can hold."""
-    return np.rint(UNIT * bands(np.arange(np.iinfo(dtype).max + 1, dtype=dtype))).astype(np.int16)
-
-
 def describe(
     pixels: np.ndarray, labels: Labels, n: int, space: str
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -167,7 +160,7 @@ def describe(
         args: tuple[np.ndarray, ...] = pixels.ravel(), linear_table(pixels.dtype), flat, lightness
         in_parallel(with_tallies, flat.size, tally_colors, args, cost=5, least=least, scratch=color_scratch)
     else:
-        args = pixels.reshape(flat.size, -1), band_table(pixels.dtype), flat, lightness
+        args = pixels.reshape(flat.size, -1), band_table(pixels.dtype, UNIT), flat, lightness
         in_parallel(with_tallies, flat.size, tally_bands, args, cost=n_channels, least=least)
     n_inside = flat.size - sum(int((tallies[0, :BINS] >> 32).sum()) for tallies in tables)
     in_parallel(

@@ -11,8 +11,8 @@
 import numpy as np
 
 from segedu.clustering.reference import Fit
-from segedu.color.fast import CHUNK, fill_with_lab, new_chunk
-from segedu.color.reference import bands, linear_table
+from segedu.color.fast import CHUNK, band_table, fill_with_lab, new_chunk
+from segedu.color.reference import linear_table
 from segedu.images import Raster
 from segedu.runtime import progress
 from segedu.runtime.fast import teams
@@ -245,16 +245,8 @@ def planes_and_labels(image: Raster, n: int) -> tuple[Planes, Labels, Shape]:
         args = levels.ravel(), linear_table(levels.dtype), shape, planes
         in_parallel(fill_planes, height, *args, cost=2.5 * width, scratch=new_chunk)
     else:
-        table = np.rint(LAB_STEPS * bands(np.arange(np.iinfo(levels.dtype).max + 1, dtype=levels.dtype)))
-        in_parallel(
-            fill_planes_with_bands,
-            height,
-            levels,
-            table.astype(np.uint16),
-            shape[2],
-            planes,
-            cost=width * channels,
-        )
+        table = band_table(levels.dtype, LAB_STEPS)
+        in_parallel(fill_planes_with_bands, height, levels, table, shape[2], planes, cost=width * channels)
     return planes, labels, shape
 
 
