@@ -49,6 +49,7 @@ def undisturbed(work: Callable[[], Result]) -> Result:
     helper.shutdown(wait=False)
     while not wait([outcome], GLANCE).done:  # on Windows, Ctrl-C does not end a wait
         pass
+    helper.shutdown()  # now wait for the thread itself, so that none outlives the call
     return outcome.result()
 
 
